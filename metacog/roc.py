@@ -7,7 +7,14 @@ gives the same confidence scores exactly 0.5.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from metacog.checks import Floats, column, counts, equally_long, outcomes
+from metacog.estimate import Estimate, divide, wilson
+
+# A placement's variance, as a part of A(1 - A), is 1/3 for an area A of 0.5 and no ties. That
+# stands in for the observed part, with the weight of a few answers, where answers are few.
+USUAL_PART, USUAL_WEIGHT = 1 / 3, 3
 
 
 @dataclass(frozen=True)
@@ -18,8 +25,8 @@ class Type2Roc:
     of wrong ones. Without both right and wrong answers the curve is empty and `area` is NaN.
     """
 
-    false_alarms: NDArray[np.float64]
-    hits: NDArray[np.float64]
+    false_alarms: Floats
+    hits: Floats
     area: float
 
 
@@ -36,11 +43,8 @@ def auroc2(correct: ArrayLike, confidence: ArrayLike) -> float:
 
 def type2_roc(correct: ArrayLike, confidence: ArrayLike) -> Type2Roc:
     """Return the curve of one person's trials. Confidence may be on any numeric scale."""
-    outcome, rating = _numbers("correct", correct), _numbers("confidence", confidence)
-    if len(outcome) != len(rating):
-        raise ValueError(f"correct has {len(outcome)} values but confidence has {len(rating)}")
-    if len(other := outcome[(outcome != 0) & (outcome != 1)]):
-        raise ValueError(f"correct must hold only true and false, or 1 and 0, not {other[0]:g}")
+    outcome, rating = outcomes("correct", correct), column("confidence", confidence)
+    equally_long(correct=outcome, confidence=rating)
     _, level = np.unique(rating, return_inverse=True)
     return roc_from_counts(np.bincount(level, outcome), np.bincount(level, 1 - outcome))
 
@@ -51,25 +55,43 @@ def roc_from_counts(right: ArrayLike, wrong: ArrayLike) -> Type2Roc:
     >>> roc_from_counts(right=[1, 3], wrong=[1, 1]).hits.tolist()
     [0.0, 0.75, 1.0]
     """
-    rights, wrongs = _numbers("right", right), _numbers("wrong", wrong)
-    if len(rights) != len(wrongs) or (rights < 0).any() or (wrongs < 0).any():
-        raise ValueError("right and wrong must each hold one count, 0 or more, for every level")
+    rights, wrongs = counts(right=column("right", right), wrong=column("wrong", wrong))
     if not (rights.any() and wrongs.any()):
         return Type2Roc(np.empty(0), np.empty(0), float("nan"))
     hits = np.concatenate([[0], np.cumsum(rights[::-1])])
     alarms = np.concatenate([[0], np.cumsum(wrongs[::-1])])
+    return Type2Roc(alarms / alarms[-1], hits / hits[-1], float(area_under(rights, wrongs)))
+
+
+def auroc2_estimate(right: ArrayLike, wrong: ArrayLike) -> Estimate:
+    """Return AUROC2 from counts at each level, lowest first: one worker's, or a row for each.
+
+    The variance is that of DeLong, DeLong and Clarke-Pearson (1988), steadied where right or wrong
+    answers are few. The interval is Wilson's for a share with that variance, so it stays within
+    0 to 1 and never has no width.
+
+    >>> area = auroc2_estimate(right=[10, 20, 40], wrong=[15, 10, 5])
+    >>> round(area.value, 2), round(area.low, 2), round(area.high, 2)
+    (0.75, 0.64, 0.84)
+    """
+    rights, wrongs = counts(right=right, wrong=wrong)
+    area, trials = area_under(rights, wrongs), rights.sum(-1) + wrongs.sum(-1)
+    inner = (area * trials + 1) / (trials + 2)
+    inverse_size = np.zeros_like(area)
+    for own, other, mean in ((rights, wrongs, area), (wrongs, rights, 1 - area)):
+        placement = divide(_below(other), other.sum(-1, keepdims=True))
+        squares = (own * (placement - mean[..., None]) ** 2).sum(-1) / (inner * (1 - inner))
+        size = own.sum(-1)
+        part = (squares + USUAL_WEIGHT * USUAL_PART) / (size - 1 + USUAL_WEIGHT)
+        inverse_size = inverse_size + divide(part, size)
+    return wilson(area, 1 / inverse_size, trials)
+
+
+def area_under(right: Floats, wrong: Floats) -> Floats:
     # Dividing whole counts once keeps an area of exactly 0.55 from passing a threshold of 0.55.
-    area = np.trapezoid(hits, alarms) / (hits[-1] * alarms[-1])
-    return Type2Roc(alarms / alarms[-1], hits / hits[-1], float(area))
+    return np.minimum(divide((right * _below(wrong)).sum(-1), right.sum(-1) * wrong.sum(-1)), 1)
 
 
-def _numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
-    try:
-        numbers = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must hold numbers: {error}") from None
-    if numbers.ndim != 1:
-        raise ValueError(f"{name} must be a flat sequence, not one of shape {numbers.shape}")
-    if len(bad := np.flatnonzero(~np.isfinite(numbers))):
-        raise ValueError(f"{name} is missing or infinite at index {bad[0]}")
-    return numbers
+def _below(levels: Floats) -> Floats:
+    """Count the answers under each level, and half of those at it."""
+    return levels.cumsum(-1) - levels / 2

@@ -1,0 +1,50 @@
+"""Reading arguments as arrays, with errors that name the argument."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+
+def numbers(name: str, values: ArrayLike, *, gaps: bool = False) -> Floats:
+    """Return finite numbers of any shape. With `gaps`, NaN and None stand for a missing one."""
+    try:
+        array = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold numbers: {error}") from None
+    if (bad := np.isinf(array) if gaps else ~np.isfinite(array)).any():
+        what = "infinite" if gaps else "missing or infinite"
+        raise ValueError(f"{name} is {what} at index {np.flatnonzero(bad)[0]}")
+    return array
+
+
+def column(name: str, values: ArrayLike, *, gaps: bool = False) -> Floats:
+    if (array := numbers(name, values, gaps=gaps)).ndim != 1:
+        raise ValueError(f"{name} must be a flat sequence, not one of shape {array.shape}")
+    return array
+
+
+def outcomes(name: str, values: ArrayLike) -> Floats:
+    array = column(name, values)
+    if len(other := array[(array != 0) & (array != 1)]):
+        raise ValueError(f"{name} must hold only true and false, or 1 and 0, not {other[0]:g}")
+    return array
+
+
+def equally_long(**columns: NDArray) -> None:
+    (first, model), *others = columns.items()
+    for name, values in others:
+        if len(values) != len(model):
+            raise ValueError(f"{first} has {len(model)} values but {name} has {len(values)}")
+
+
+def counts(**tables: ArrayLike) -> tuple[Floats, Floats]:
+    """Return two tables of counts, both of shape (levels,) or both of (workers, levels)."""
+    first, second = (numbers(name, values) for name, values in tables.items())
+    rule = f"{' and '.join(tables)} must each hold one count, 0 or more, for every level"
+    if first.shape != second.shape or first.ndim not in (1, 2):
+        raise ValueError(f"{rule}, and their shapes are {first.shape} and {second.shape}")
+    if (first < 0).any() or (second < 0).any():
+        raise ValueError(rule)
+    return first, second
