@@ -3,29 +3,38 @@
 from metacog.bias import Calibration, calibration, overconfidence, self_assessment
 from metacog.correlation import time_confidence
 from metacog.detection import MetaD, meta_d
+from metacog.dk_curve import DkCurve, fit_dk_curve
 from metacog.estimate import Estimate, share_estimate
 from metacog.population import Population, fit_population, shrink
+from metacog.reliability import Reliability, split_half
 from metacog.roc import Type2Roc, auroc2, auroc2_estimate, roc_from_counts, type2_roc
+from metacog.scoring import Scores, score
 from metacog.worker_model import Judgments, Observer
 
 __all__ = [
     "Calibration",
+    "DkCurve",
     "Estimate",
     "Judgments",
     "MetaD",
     "Observer",
     "Population",
+    "Reliability",
+    "Scores",
     "Type2Roc",
     "auroc2",
     "auroc2_estimate",
     "calibration",
+    "fit_dk_curve",
     "fit_population",
     "meta_d",
     "overconfidence",
     "roc_from_counts",
+    "score",
     "self_assessment",
     "share_estimate",
     "shrink",
+    "split_half",
     "time_confidence",
     "type2_roc",
 ]

@@ -73,9 +73,13 @@ def self_assessment(guessed_share: ArrayLike, right: ArrayLike, trials: ArrayLik
     return Estimate.of(guess - score.value, low, high, score.error, score.trials)
 
 
-def _stated(levels: Floats, chance: float) -> Floats:
+def check_chance(chance: float) -> None:
     if not 0 <= chance < 1:
         raise ValueError(f"chance must be at least 0 and less than 1, not {chance!r}")
+
+
+def _stated(levels: Floats, chance: float) -> Floats:
+    check_chance(chance)
     if levels.shape[-1] < 2:
         raise ValueError("a scale needs two levels or more to be read as probabilities")
     return np.linspace(chance, 1, levels.shape[-1])

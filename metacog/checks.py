@@ -32,11 +32,12 @@ def outcomes(name: str, values: ArrayLike) -> Floats:
     return array
 
 
-def equally_long(**columns: NDArray) -> None:
-    (first, model), *others = columns.items()
-    for name, values in others:
-        if len(values) != len(model):
-            raise ValueError(f"{first} has {len(model)} values but {name} has {len(values)}")
+def equally_long(**columns: NDArray | None) -> None:
+    lengths = {name: len(values) for name, values in columns.items() if values is not None}
+    (first, expected), *others = lengths.items()
+    for name, length in others:
+        if length != expected:
+            raise ValueError(f"{first} has {expected} values but {name} has {length}")
 
 
 def counts(**tables: ArrayLike) -> tuple[Floats, Floats]:

@@ -66,6 +66,9 @@ def meta_d(counts_s1: ArrayLike, counts_s2: ArrayLike) -> MetaD:
         toward_s2 = np.array([[-0.5], [0.5]]) - lean[sound] / base[sound]
         slope = np.stack([-toward_s2, toward_s2])
         meta[sound], meta_error[sound] = meta_fit.fit(padded[..., sound], slope)
+    unbounded = np.abs(meta) > meta_fit.LIMIT - 1e-6
+    reason = np.where(unbounded, f"meta-d′ would lie beyond ±{meta_fit.LIMIT:g}", reason)
+    meta[unbounded] = np.nan
     ratio, trials = divide(meta, base), responses.sum(axis=(0, 1))
     ratio_error = divide(np.hypot(meta_error, ratio * base_error), np.abs(base))
     estimates = {

@@ -10,11 +10,11 @@ is tridiagonal, so a step takes time in proportion to the number of levels.
 """
 
 import numpy as np
-from scipy.special import log_ndtr, ndtri
+from scipy.special import log_ndtr, ndtri_exp
 
 from metacog.checks import Floats
 
-LIMIT = 10
+LIMIT, FAR = 10.0, 3.0
 MOST_STEPS, MOST_HALVINGS = 200, 40
 SETTLED = 1e-10
 LOG_ROOT_TAU = np.log(2 * np.pi) / 2
@@ -22,9 +22,25 @@ LOG_ROOT_TAU = np.log(2 * np.pi) / 2
 
 def fit(counts: Floats, slope: Floats) -> tuple[Floats, Floats]:
     """Return meta-d′ and its standard error. Every count must be above 0."""
-    meta, curvature = np.zeros(counts.shape[-1]), np.zeros(counts.shape[-1])
-    above = counts.sum(axis=2, keepdims=True)[::-1].cumsum(axis=0)[::-1]
-    cuts = -ndtri(above / above[0] / 2)  # the best where `meta` is 0; the first is the criterion
+    workers = np.arange(counts.shape[-1])
+    # Where the criterion lies beyond both means, the likelihood can have a peak on each side of 0.
+    biased = workers[slope[0, 0] * slope[0, 1] > 0]
+    worker = np.concatenate([workers, biased, biased])
+    start = np.repeat([0, -FAR, FAR], [len(workers), len(biased), len(biased)])
+    meta, height, curvature = _climb(counts[..., worker], slope[..., worker], start)
+    order = np.lexsort((-height, worker))
+    best = order[np.searchsorted(worker[order], workers)]
+    return meta[best], 1 / np.sqrt(np.maximum(curvature[best], 1 / LIMIT**2))
+
+
+def _climb(counts: Floats, slope: Floats, start: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return meta-d′ at the nearest peak, and the log-likelihood and its curvature there."""
+    meta, peak, curvature = start.copy(), np.zeros_like(start), np.zeros_like(start)
+    above = counts[::-1].cumsum(axis=0)[::-1]
+    pooled = above.sum(axis=2, keepdims=True)
+    mean = (above[0] * slope * meta).sum(axis=1, keepdims=True) / pooled[0]
+    cuts = mean - ndtri_exp(np.log(pooled / pooled[0]) + log_ndtr(mean))
+    cuts[0] = 0  # the criterion
     live = np.arange(len(meta))
     with np.errstate(all="ignore"):  # a step that disorders the thresholds gives NaN, and is halved
         for _ in range(MOST_STEPS):
@@ -39,13 +55,13 @@ def fit(counts: Floats, slope: Floats) -> tuple[Floats, Floats]:
                 trying = trying[~(_likelihood(counts[at], depth)[0] > height[at])]
                 length[trying] /= 2
             length[trying] = 0
-            meta[live] = now + length * move
+            meta[live], peak[live] = now + length * move, height
             going = (gain > SETTLED) & (length > 0)
             if not going.any():
                 break
             live, cuts = live[going], (cuts + length * shift)[..., going]
             counts, slope = counts[..., going], slope[..., going]
-    return meta, 1 / np.sqrt(np.maximum(curvature, 1 / LIMIT**2))
+    return meta, peak, curvature
 
 
 def _likelihood(counts: Floats, depth: Floats) -> tuple[Floats, Floats, Floats]:
