@@ -17,6 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
+Gold = Annotated[Path | None, typer.Option(help="A CSV file of true labels: task, label.")]
+Output = Annotated[Path | None, typer.Option(help="Write here, not to standard output.")]
+Scale = Annotated[tuple[float, float] | None, typer.Option(help="The confidence scale's ends.")]
 
 
 class Role(StrEnum):
@@ -119,19 +122,15 @@ def aggregate(
     answers: Annotated[
         Path, typer.Argument(help="A CSV file: task, worker, label[, confidence, …].")
     ],
-    gold: Annotated[
-        Path | None, typer.Option(help="A CSV file of true labels: task, label.")
-    ] = None,
+    gold: Gold = None,
     method: Annotated[str, typer.Option(help="See docs/methods.md.")] = "calibrated",
-    output: Annotated[Path | None, typer.Option(help="Write here, not to standard output.")] = None,
+    output: Output = None,
     workers: Annotated[Path | None, typer.Option(help="Write workers' reliability here.")] = None,
     pretests: Annotated[
         Path | None, typer.Option(help="A CSV file: worker, accuracy, auroc2.")
     ] = None,
     choice: Annotated[list[str] | None, typer.Option(help="Give each label, in order.")] = None,
-    scale: Annotated[
-        tuple[float, float] | None, typer.Option(help="The confidence scale's ends.")
-    ] = None,
+    scale: Scale = None,
     target: Annotated[float, typer.Option(help="The probability for `needs_more`.")] = 0.8,
     max_answers: Annotated[int, typer.Option(help="The cap for `needs_more`.")] = 9,
     compare: Annotated[
@@ -157,3 +156,27 @@ def aggregate(
                 compare,
             )
         )
+
+
+@app.command()
+def score(
+    answers: Annotated[
+        Path, typer.Argument(help="A CSV file: worker, label, confidence, and task or truth.")
+    ],
+    gold: Gold = None,
+    output: Output = None,
+    curves: Annotated[
+        Path | None, typer.Option(help="Write workers' calibration and ROC curves here.")
+    ] = None,
+    by: Annotated[str | None, typer.Option(help="Score each value of this column apart.")] = None,
+    scale: Scale = None,
+    chance: Annotated[
+        float | None,
+        typer.Option(help="What the lowest confidence means. Default: 1 / the number of labels."),
+    ] = None,
+) -> None:
+    """Measure each worker's accuracy and metacognition from a file, with no server."""
+    from metacrowd.offline.scoring import Request, run
+
+    with _plain_errors():
+        run(Request(answers, gold, output, curves, by, scale, chance))

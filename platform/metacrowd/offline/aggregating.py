@@ -6,12 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.core.exceptions import ValidationError
 
 import aggregation
 from aggregation.dispatch import method_named
-from metacrowd.offline.files import load, refuse_overwriting, save, say
+from metacrowd.offline.files import (
+    REPLACED,
+    UNLABELLED,
+    load,
+    refuse_overwriting,
+    save,
+    say,
+    say_counts,
+)
 from metacrowd.results import answer_files
 
 MANY_ANSWERS = 100_000
@@ -60,8 +67,8 @@ def run(request: Request) -> None:
     except ValueError as error:
         raise ValidationError(str(error)) from None
     if request.workers:
-        save(request.workers, _rounded(result.worker_columns()))
-    save(request.output, _rounded(columns))
+        save(request.workers, result.worker_columns())
+    save(request.output, columns)
 
 
 def _read(request: Request) -> aggregation.Crowd:
@@ -98,19 +105,10 @@ def _describe(crowd: aggregation.Crowd, gold: int, unanswered: set[str]) -> None
     if not math.isnan(alpha := aggregation.krippendorff_alpha(crowd)):
         kappa = aggregation.fleiss_kappa(crowd)
         say(f"Agreement: Krippendorff's alpha {alpha:.3f}, Fleiss' kappa {kappa:.3f}.")
-    for count, what in (
-        (crowd.repeated, "Answers replaced by the same worker's later one"),
-        (crowd.empty, "Rows with no label, left out"),
+    say_counts(
+        (crowd.repeated, REPLACED),
+        (crowd.empty, UNLABELLED),
         (gold - crowd.is_gold.sum(), "Gold tasks with no answer, left out"),
-    ):
-        if count:
-            say(f"{what}: {count:,}.")
+    )
     if unanswered:
         say(f"Labels that only the gold uses: {', '.join(sorted(unanswered))}.")
-
-
-def _rounded(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    return {
-        name: np.round(values, 6).tolist() if isinstance(values[0], float) else values
-        for name, values in columns.items()
-    }

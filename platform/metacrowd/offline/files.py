@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from django.core.exceptions import ValidationError
 
 from metacrowd.results import answer_files
@@ -15,11 +16,19 @@ from metacrowd.tables.writing import csv_chunks
 
 T = TypeVar("T")
 LARGE = 2 * 2**20
+REPLACED = "Answers replaced by the same worker's later one"
+UNLABELLED = "Rows with no label, left out"
 
 
 def say(line: str) -> None:
     """Tell the user something. Standard output is kept for the result."""
     print(line, file=sys.stderr)
+
+
+def say_counts(*counts: tuple[int, str]) -> None:
+    for count, what in counts:
+        if count:
+            say(f"{what}: {count:,}.")
 
 
 @contextmanager
@@ -56,13 +65,22 @@ def _progress(path: Path, data: bytes) -> Callable[[Rows], Rows]:
 
 def save(path: Path | None, columns: dict[str, list[Any]]) -> None:
     """Write columns as CSV in UTF-8: to a file, or to standard output."""
-    chunks = map(str.encode, csv_chunks(list(columns), zip(*columns.values(), strict=True), "\n"))
+    rows = zip(*map(_rounded, columns.values()), strict=True)
+    chunks = map(str.encode, csv_chunks(list(columns), rows, "\n"))
     if path is None:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()
     else:
         with _naming(path), path.open("wb") as file:
             file.writelines(chunks)
+
+
+def _rounded(values: list[Any]) -> list[Any]:
+    """Give fractions to six places, and NaN as an empty cell."""
+    if not isinstance(next((value for value in values if value is not None), None), float):
+        return values
+    numbers = np.array(values, np.float64).round(6) + 0  # adding 0 turns -0.0 into 0.0
+    return [number if number == number else None for number in numbers.tolist()]
 
 
 def refuse_overwriting(inputs: list[Path | None], outputs: list[Path | None]) -> None:

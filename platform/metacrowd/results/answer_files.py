@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from metacrowd.projects.choices import label_key, match, not_a_choice
-from metacrowd.tables.reading import Rows, Table, read_table
+from metacrowd.tables.reading import Rows, Table, column_key, read_table
 
 Scale = tuple[float, float]
 SHARE = (0, 1)
@@ -16,10 +16,20 @@ MOST_ROWS = 20_000_000
 # Where a file has several of a column's names, the earliest in the list is the one meant.
 NAMES = {
     "task": ["task", "taskid", "item", "itemid", "id"],
-    "worker": ["worker", "workerid", "annotator", "annotatorid"],
-    "label": ["label", "answer"],
+    "worker": [
+        "worker",
+        "workerid",
+        "annotator",
+        "annotatorid",
+        "participant",
+        "subject",
+        "subjidx",
+    ],
+    "label": ["label", "answer", "response"],
     "gold": ["gold", "goldlabel", "truth", "truelabel", "label", "answer"],
+    "truth": ["gold", "goldlabel", "truth", "truelabel", "stimulus"],
 }
+TIMES = ["seconds", "ms", "rt"]
 NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?)\s*(%?)")
 
 
@@ -40,6 +50,31 @@ def answer_columns(
             columns[name] = _numbers(table, place, ends)
     if (place := table.find(["topic"])) is not None:
         columns["topic"] = list(map(label_key, _texts(table, place)))
+    return columns
+
+
+def trial_columns(
+    table: Table, own_truth: bool, by: str | None, scale: Scale | None
+) -> dict[str, list[Any]]:
+    """Return the columns that scoring takes: with `own_truth` a true label, or else a task."""
+    labels = _texts(table, _require(table, "label"))
+    columns: dict[str, list[Any]] = {"label": labels, "worker": _ids(table, "worker", labels)}
+    if own_truth:
+        shown = "“truth” or “stimulus”, unless --gold gives the true labels"
+        columns["truth"] = _texts(table, _require(table, "truth", shown))
+    else:
+        columns["task"] = _ids(table, "task", labels)
+    for name, names, ends in (
+        ("confidence", ["confidence"], scale),
+        ("seconds", TIMES, None),
+        ("guess", ["guess"], SHARE),
+    ):
+        if (place := table.find(names)) is not None:
+            columns[name] = _numbers(table, place, ends)
+    if by:
+        if (place := table.find([column_key(by)])) is None:
+            raise table.lacks(f"“{by}”")
+        columns["group"] = _texts(table, place)
     return columns
 
 

@@ -1,0 +1,104 @@
+"""A file's answers whose true label is known, in groups that are scored apart."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from aggregation.arrays import Codes, Floats
+from aggregation.columns import MISSING, Objects, factorize, places, recode
+from metacrowd.offline.files import REPLACED, UNLABELLED, load, say_counts
+from metacrowd.projects.choices import label_key
+from metacrowd.results import answer_files
+
+
+@dataclass(frozen=True)
+class Trials:
+    """`label` and `truth` hold places in `choices`. `guesses` gives each worker's last."""
+
+    name: str | None
+    choices: list[str]
+    worker: Objects
+    label: Codes
+    truth: Codes
+    confidence: Floats
+    seconds: Floats | None
+    guesses: dict[str, float] | None
+
+
+def read(
+    answers: Path, gold: Path | None, by: str | None, scale: tuple[float, float] | None
+) -> list[Trials]:
+    given = load(
+        answers, partial(answer_files.trial_columns, own_truth=not gold, by=by, scale=scale)
+    )
+    if gold:
+        truths = load(gold, partial(answer_files.gold_labels, choices=()))
+        tasks, task = factorize(given["task"], "task")
+        given["truth"] = np.array([*(truths.get(one, "") for one in tasks), ""], object)[
+            task
+        ].tolist()
+    size = len(given["label"])
+    choices, both = _spelt_once(given["label"] + given["truth"])
+    label, truth = both[:size], both[size:]
+    names, group = _spelt_once(given["group"]) if by else ([], np.full(size, MISSING))
+    workers, worker = factorize(given["worker"], "worker")
+    rows = np.flatnonzero(label != MISSING)
+    if not (labelled := len(rows)):
+        raise ValidationError(f"{answers}: The file holds no answers.")
+    if gold:
+        keys = ((group + 1) * len(workers) + worker) * len(tasks) + task
+        rows = np.sort(rows[::-1][np.unique(keys[rows[::-1]], return_index=True)[1]])
+    kept = rows[truth[rows] != MISSING]
+    if not len(kept):
+        cause = f"None of its tasks is in {answers}" if gold else "No answer has a true label"
+        raise ValidationError(f"{gold or answers}: {cause}.")
+    if not np.isin(true := np.unique(truth[kept]), label).any():
+        unanswered = " or ".join(choices[place] for place in true[:5])
+        raise ValidationError(f"{gold or answers}: No answer says {unanswered}.")
+    confidence = np.array(given.get("confidence", [None] * size), np.float64)
+    seconds = np.array(given["seconds"], np.float64) if "seconds" in given else None
+    say_counts(
+        (labelled - len(rows), REPLACED),
+        (size - labelled, UNLABELLED),
+        (len(rows) - len(kept), "Answers with no true label, left out"),
+        (len(np.setdiff1d(worker[rows], worker[kept])), "Workers who gave only those, left out"),
+        (np.isnan(confidence[kept]).sum(), "Trials with no confidence"),
+    )
+    kept = kept[np.argsort(group[kept], kind="stable")]
+    guesses, groups = _guesses(given, group), []
+    for part in np.split(kept, np.flatnonzero(np.diff(group[kept])) + 1):
+        place = group[part[0]]
+        used = np.union1d(label[part], truth[part])
+        groups.append(
+            Trials(
+                name=[*names, ""][place] if by else None,
+                choices=[choices[choice] for choice in used],
+                worker=workers[worker[part]],
+                label=np.searchsorted(used, label[part]),
+                truth=np.searchsorted(used, truth[part]),
+                confidence=confidence[part],
+                seconds=None if seconds is None else seconds[part],
+                guesses=guesses.get(place, {}) if "guess" in given else None,
+            )
+        )
+    return groups
+
+
+def _spelt_once(texts: list[str]) -> tuple[list[str], Codes]:
+    """Return the sorted texts, whatever their case and spacing, and each one's place or MISSING."""
+    seen, codes = factorize(texts, "label")
+    spelling = answer_files.spellings(texts)
+    known = sorted({spelling[text] for text in seen}, key=label_key)
+    return known, recode(codes, places([spelling[text] for text in seen], known))
+
+
+def _guesses(given: dict[str, list[Any]], group: Codes) -> dict[int, dict[str, float]]:
+    guesses: dict[int, dict[str, float]] = {}
+    for place, worker, guess in zip(group, given["worker"], given.get("guess", ()), strict=False):
+        if guess is not None:
+            guesses.setdefault(place, {})[worker] = guess
+    return guesses
