@@ -1,8 +1,10 @@
 """People and projects for tests, made through the product's own functions."""
 
+from datetime import timedelta
 from itertools import count
 
 from django.test import Client
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from metacrowd.accounts.people import add_user
@@ -12,7 +14,7 @@ from metacrowd.projects.editing import create_project
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.submissions import Submission
-from metacrowd.recruitment.admission import join
+from metacrowd.recruitment.joining import join
 
 _numbers = count(1)
 
@@ -63,9 +65,10 @@ def answer(task, label="yes", confidence=3, **more):
 def remember(person, right, wrong):
     """Take the memory test, with these numbers of answers at each confidence from 1 to 5."""
     take_test(person, studied=10**6)
+    person.memory_tests.update(started_at=timezone.now() - timedelta(minutes=15))
     plan = [(True, level) for level, n in enumerate(right, 1) for _ in range(n)]
     plan += [(False, level) for level, n in enumerate(wrong, 1) for _ in range(n)]
-    trials = person.memory_test.words.all()
+    trials = person.memory_tests.get(current=True).words.all()
     take_test(
         person,
         [
@@ -95,6 +98,15 @@ class Worker:
         response = self.post(*answers, want=want)
         assert response.status_code == 200, response.content
         return response.json()
+
+    def guess(self, about, right):
+        body = {"guess": {"about": about, "right": right}, "want": 0}
+        return self.api.post(f"/api/v1/projects/{self.project.pk}/work/", body).json()
+
+    def final_score(self):
+        """Decline any guess, which the score waits for."""
+        self.guess("test", None)
+        return self.guess("work", None)["score"]
 
     def take(self, want=1):
         return self.send(want=want)["tasks"]

@@ -17,9 +17,6 @@ SECRET_KEY = secret_key(HOME)
 DEMO = env.bool("METACROWD_DEMO", False)
 DEBUG = False
 
-MEMORY_TEST_WORDS = 24 if DEMO else 200
-MEMORY_TEST_WORD_MS = 1500
-
 # Addresses
 
 PUBLIC_URL = env.str("METACROWD_URL", "").strip().rstrip("/").lower()
@@ -224,6 +221,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "AdmissionState": "metacrowd.recruitment.models.State",
         "WorkState": "metacrowd.answering.loop.WorkState",
+        "GuessPart": "metacrowd.recruitment.models.Part",
         "MemoryTestPhase": "metacrowd.pretests.models.Phase",
     },
 }

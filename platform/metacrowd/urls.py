@@ -9,14 +9,18 @@ from metacrowd.accounts import views as accounts
 from metacrowd.answering import api as answering_api
 from metacrowd.answering import views as answering
 from metacrowd.dashboards import api as dashboards_api
+from metacrowd.dashboards import routes
 from metacrowd.dashboards import views as dashboards
 from metacrowd.demo import views as demo
 from metacrowd.pretests import api as pretests_api
+from metacrowd.pretests import views as pretests
 from metacrowd.projects import api as projects_api
 from metacrowd.projects import views as projects
 from metacrowd.projects.lifecycle import ACTIONS
 from metacrowd.recruitment import api as recruitment_api
 from metacrowd.recruitment import views as recruitment
+from metacrowd.recruitment import worker_api, worker_views
+from metacrowd.recruitment.admission import BY_HAND
 from metacrowd.results import api as results_api
 from metacrowd.results.exports import FILES
 from metacrowd.web import errors
@@ -26,7 +30,6 @@ from metacrowd.web.health import healthz
 register_converter(Id, "id")
 handler400, handler403 = errors.bad_request, errors.forbidden
 handler404, handler500 = errors.not_found, errors.server_error
-DECISIONS = {"admit": True, "screen-out": False}
 
 project_pages = [
     path("", dashboards.overview, name="overview"),
@@ -34,21 +37,44 @@ project_pages = [
     path("workers/", dashboards.project_workers, name="project-workers"),
     path("results/", dashboards.results, name="results"),
     path("settings/", projects.settings, name="settings"),
+    *routes.project_pages,
+    path("filters/save/", projects.save_filters, name="save-filters"),
+    path("difficulty/", projects.difficulty, name="difficulty"),
+    path("waiting/", recruitment.waiting, name="waiting"),
+    path("invitations/", recruitment.invitations, name="invitations"),
+    path("invitations/<id:invite_id>/revoke/", recruitment.revoke, name="revoke-invitation"),
+    path("consent/", recruitment.consent, name="consent"),
+    path("sample/", answering.sample, name="sample"),
     path("preview/", answering.preview, name="preview"),
     *(
         path(f"{action}/", projects.act, {"action": action}, name=action)
-        for action in [*ACTIONS, "remove-tasks", "screen-by-memory"]
+        for action in [*ACTIONS, *projects.ON_TASKS, "screen-by-memory"]
     ),
     *(
-        path(f"workers/<id:worker_id>/{name}/", recruitment.decide, {"admit": admit}, name=name)
-        for name, admit in DECISIONS.items()
+        path(
+            f"workers/<id:worker_id>/{name}/",
+            recruitment.decide,
+            {"state": state},
+            name=f"{name}-worker",
+        )
+        for name, state in BY_HAND.items()
     ),
 ]
 project_api = [
     path("work/", answering_api.Work.as_view(), name="api-work"),
     path("", projects_api.OneProject.as_view()),
     path("tasks/", projects_api.Tasks.as_view()),
-    path("join/", recruitment_api.Join.as_view()),
+    *routes.project_api,
+    path("sample/", projects_api.Sample.as_view(), name="api-sample"),
+    path("difficulty/", projects_api.Difficulty.as_view()),
+    path("join/", worker_api.Join.as_view()),
+    path("decisions/", recruitment_api.Decisions.as_view()),
+    path("admit-best/", recruitment_api.AdmitBest.as_view()),
+    path("consents/", recruitment_api.Consents.as_view()),
+    path("invitations/", recruitment_api.Invitations.as_view()),
+    path("invitations/known/", recruitment_api.InviteKnown.as_view()),
+    path("invitations/<id:invite_id>/", recruitment_api.OneInvitation.as_view()),
+    path("invitations.csv", recruitment_api.InvitationsFile.as_view(), name="invitations-file"),
     path("progress/", dashboards_api.ProjectProgress.as_view()),
     path("answers/", results_api.Answers.as_view()),
     path("labels/", results_api.Labels.as_view()),
@@ -60,14 +86,18 @@ project_api = [
         for kind in FILES
     ),
     *(
-        path(f"workers/<id:worker_id>/{name}/", recruitment_api.Decide.as_view(), {"admit": admit})
-        for name, admit in DECISIONS.items()
+        path(f"workers/<id:worker_id>/{name}/", recruitment_api.Decide.as_view(), {"state": state})
+        for name, state in BY_HAND.items()
     ),
 ]
 api: list[URLPattern | URLResolver] = [
     path("projects/<id:project_id>/", include(project_api)),
     path("projects/", projects_api.Projects.as_view()),
     path("memory-test/", pretests_api.MemoryTest.as_view(), name="api-memory-test"),
+    *routes.api,
+    path("memory-test/settings/", pretests_api.Setup.as_view()),
+    path("me/", worker_api.Me.as_view(), name="api-me"),
+    path("workers/<id:worker_id>/retake/", recruitment_api.Retake.as_view()),
     path("users/", accounts_api.Users.as_view()),
     path("workers/", dashboards_api.Workers.as_view()),
     path("workers/<id:worker_id>/", dashboards_api.OneWorker.as_view()),
@@ -89,7 +119,12 @@ urlpatterns = [
     path("team/", accounts.team, name="team"),
     path("projects/new/", projects.new, name="new-project"),
     path("projects/<id:project_id>/", include(project_pages)),
-    path("join/<slug:code>/", recruitment.join_page, name="join"),
+    path("join/<slug:code>/", worker_views.join_page, name="join"),
+    path("delete-my-data/", worker_views.delete_me, name="delete-me"),
+    path("memory-test/", pretests.memory_settings, name="memory-settings"),
+    path("memory-test/remove-list/", pretests.remove_word_list, name="remove-word-list"),
+    path("workers/<id:worker_id>/retake/", recruitment.retake, name="retake"),
+    *routes.pages,
     path("work/<id:project_id>/", answering.work_page, name="work"),
     path("workers/", dashboards.all_workers, name="workers"),
     path("workers/<id:worker_id>/", dashboards.worker, name="worker"),

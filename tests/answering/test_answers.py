@@ -8,6 +8,7 @@ from django.utils import timezone
 from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.models import Answer
 from metacrowd.recruitment.admission import decide_by_hand
+from metacrowd.recruitment.models import State
 from tests import factories as make
 from tests.factories import Worker, answer
 
@@ -96,7 +97,7 @@ def test_stopping_never_refuses_an_answer_to_a_lease_already_given(worker, stop,
     if stop:
         set_status(worker.project, stop)
     else:
-        decide_by_hand(worker.admission, False, worker.project.owner)
+        decide_by_hand(worker.admission, State.SCREENED_OUT, worker.project.owner)
     reply = worker.send(answer(task), want=5)
     assert (reply["state"], reply["tasks"], stored()) == (state, [], [("yes", 3, 1)])
 

@@ -135,7 +135,7 @@ def test_nothing_in_a_reply_tells_gold_from_other_tasks():
     assert {tuple(task) for task in worker.take(20)} == {("lease", "posts", "choices")}
     seen, last = worker.answer_all()
     assert {post[0] for post in seen[:30]} == {post[0] for post in seen[-30:]} == {"g", "t"}
-    assert set(last["score"].values()) == {None}
+    assert last["score"] is None
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,13 +1,13 @@
 import pytest
 
 import metacog
-from metacrowd.pretests.memory import WORDS
 from metacrowd.pretests.models import MemoryTest
 from tests import factories as make
 from tests.factories import answer
 
 pytestmark = pytest.mark.django_db
 FIELDS = {"state", "study", "studied", "word_ms", "tasks", "refused", "answered", "total"}
+FIELDS |= {"attempt", "language", "practice"}
 
 
 def taker():
@@ -49,7 +49,6 @@ def test_resuming_never_shows_a_study_word_again():
 
 def test_each_worker_gets_a_list_of_their_own():
     assert set(taker()()["study"]) != set(taker()()["study"])
-    assert len(set(WORDS)) == len(WORDS) >= 400
 
 
 def test_an_answer_can_be_repeated_but_not_changed_skipped_or_given_by_another():

@@ -7,7 +7,12 @@ from tests import factories as make
 
 pytestmark = pytest.mark.django_db
 NEW = {"name": "N", "question": "Q?", "choices": ["yes", "no"]}
-FORM = {"answers_per_task": 3, "method": "majority", "test_length": 30, "min_auroc2": 0.55}
+FORM = {"language": "en", "recruiting": "online"} | {
+    "answers_per_task": 3,
+    "method": "majority",
+    "test_length": 30,
+    "min_auroc2": 0.55,
+}
 
 
 def call(project, method, path="", body=None):

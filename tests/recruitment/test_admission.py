@@ -76,9 +76,10 @@ def test_one_key_cannot_pass_a_lopsided_test():
         project, [NewTask("", f"g{n}", [f"g{n}"], "no" if n % 5 else "yes") for n in range(40)]
     )
     project = set_status(project, "open")
-    one_key = Worker(project).answer_all(lambda _: "no")[1]
-    one_more = Worker(project).answer_all(lambda post: "yes" if post == "g0" else "no")[1]
-    ends = [(reply["state"], reply["score"]["test_right"]) for reply in (one_key, one_more)]
+    one_key, one_more = Worker(project), Worker(project)
+    one_key.answer_all(lambda _: "no")
+    one_more.answer_all(lambda post: "yes" if post == "g0" else "no")
+    ends = [(worker.state(), worker.final_score()["test_right"]) for worker in (one_key, one_more)]
     assert ends == [("screened_out", 22), ("finished", 23)]
 
 
@@ -87,7 +88,7 @@ def test_a_skip_in_the_test_counts_as_wrong():
     easy, *hard = worker.take(5)
     skips = [{"lease": task["lease"], "skip": True} for task in hard]
     reply = worker.send(answer(easy, make.truth(easy["posts"][0])), *skips)
-    assert (reply["state"], reply["score"]["test_right"]) == ("screened_out", 1)
+    assert (reply["state"], worker.final_score()["test_right"]) == ("screened_out", 1)
 
 
 def test_the_score_comes_only_at_the_end_and_cannot_be_probed_by_revising():

@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver
 
 from metacrowd.accounts.tokens import issue_token
 from tests import factories as make
+from tests.web.dashboard_access import ROWS
 
 pytestmark = pytest.mark.django_db
 OWNERS, ADMINS, JOINED = {"owner", "admin"}, {"admin"}, {"worker"}
@@ -17,14 +18,15 @@ MEMBERS = REQUESTERS | WORKERS
 ANYONE = MEMBERS | {"stranger"}
 PAGE, API = "projects/<project_id>/", "api/v1/projects/<project_id>/"
 SHARED = {
-    "GET": ["", "tasks/", "workers/"],
+    "GET": ["", "tasks/", "workers/", "invitations/"],
     "POST": [
         "tasks/",
         "open/",
         "pause/",
         "close/",
-        "workers/<worker_id>/admit/",
-        "workers/<worker_id>/screen-out/",
+        "difficulty/",
+        "invitations/",
+        *(f"workers/<worker_id>/{name}/" for name in ("admit", "pause", "screen-out", "block")),
     ],
 }
 TABLE = {
@@ -35,6 +37,13 @@ TABLE = {
         f"GET {API}{path}": OWNERS
         for path in ("progress/", "answers/", "labels/", "methods/", "labels.csv", "answers.csv")
     },
+    **{f"GET {PAGE}{path}/": OWNERS for path in ("waiting", "consent", "sample")},
+    **{f"POST {PAGE}{path}/": OWNERS for path in ("waiting", "forget-sample", "filters/save")},
+    **{f"GET {API}{path}": OWNERS for path in ("decisions/", "consents/", "invitations.csv")},
+    **{f"POST {API}{path}/": OWNERS for path in ("sample", "admit-best", "invitations/known")},
+    f"POST {PAGE}invitations/<invite_id>/revoke/": OWNERS,
+    f"DELETE {API}invitations/<invite_id>/": OWNERS,
+    f"GET {API}join/": WORKERS,
     f"PATCH {API}": OWNERS,
     f"DELETE {API}tasks/": OWNERS,
     f"POST {API}join/": WORKERS,
@@ -44,7 +53,6 @@ TABLE = {
     "POST api/v1/memory-test/": WORKERS,
     "GET api/v1/users/": ADMINS,
     "POST api/v1/users/": ADMINS,
-    "GET api/v1/workers/": ADMINS,
     "GET api/v1/workers/<worker_id>/": OWNERS,
     "GET api/v1/schema/": ANYONE,
     "GET api/v1/docs/": ANYONE,
@@ -64,7 +72,17 @@ TABLE = {
     "GET team/": ADMINS,
     "POST team/": ADMINS,
     "GET projects/new/": REQUESTERS,
-    "GET workers/": ADMINS,
+    **ROWS,
+    "GET memory-test/": ADMINS,
+    "POST memory-test/": ADMINS,
+    "POST memory-test/remove-list/": ADMINS,
+    "GET api/v1/memory-test/settings/": ADMINS,
+    "PATCH api/v1/memory-test/settings/": ADMINS,
+    "POST workers/<worker_id>/retake/": ADMINS,
+    "POST api/v1/workers/<worker_id>/retake/": ADMINS,
+    "GET api/v1/me/": WORKERS,
+    "DELETE api/v1/me/": WORKERS,
+    "POST delete-my-data/": WORKERS,
     "GET workers/<worker_id>/": OWNERS,
 }
 
@@ -92,6 +110,7 @@ def world():
     people |= {"worker": worker.user, "outsider": make.user("worker")}
     clients = {role: make.pages(person) for role, person in people.items()} | {"stranger": Client()}
     values = {"project_id": project.pk, "worker_id": worker.user.pk, "code": project.join_code}
+    values["invite_id"] = project.invites.create().pk
     return clients, values | {"token_id": project.owner.tokens.get().pk, "role": "admin"}
 
 

@@ -36,6 +36,7 @@ class User(AbstractBaseUser):
     )
     role = models.CharField(max_length=10, choices=Role)
     simulated = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)  # a worker of whom only the answers are left
     # Signed into a worker's private link, so that changing it revokes the link.
     link_secret = models.CharField(max_length=32, default=new_secret)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,6 +1,5 @@
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
@@ -14,7 +13,7 @@ from metacrowd.accounts.models import User
 from metacrowd.accounts.tokens import issue_token
 from metacrowd.web.addresses import absolute
 from metacrowd.web.errors import error_reply
-from metacrowd.web.forms import posted
+from metacrowd.web.forms import errors_on, posted
 
 
 @never_cache
@@ -23,11 +22,9 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         return error_reply(request, 404, "This link no longer works", links.SPENT)
     form = WelcomeForm(invitation, posted(request))
     if form.is_valid():
-        try:
+        with errors_on(form):
             sign_in(request, links.accept(invitation, **form.cleaned_data))
             return redirect("home")
-        except ValidationError as error:
-            form.add_error(None, error)
     return render(request, "accounts/welcome.html", {"form": form, "invitation": invitation})
 
 

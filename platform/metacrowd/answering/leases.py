@@ -10,8 +10,8 @@ from metacrowd.database import MAX_ID, for_update, insert, lock, slots, sql, upd
 from metacrowd.pretests.performance import unleased_test_tasks
 from metacrowd.projects.models import Project
 from metacrowd.projects.submissions import MOST_HELD
-from metacrowd.recruitment.admission import active_workers
 from metacrowd.recruitment.models import Admission
+from metacrowd.recruitment.places import active_workers
 
 LEASE = timedelta(minutes=10)
 # With this many open tasks for each one asked for, the end is too far off to ration them.
@@ -37,16 +37,16 @@ class Held:
 
 def offer_test(admission: Admission, project: Project, want: int, now: datetime) -> list[Held]:
     """Return up to `want` tasks of the performance test, in an order of the worker's own."""
-    held, _ = _held(admission, now)
+    held, _ = held_by(admission, now)
     if len(held) < want:
         left = unleased_test_tasks(project, admission.worker_id)
-        held += _grant(admission, random.sample(left, min(want - len(held), len(left))), now)
+        held += grant(admission, random.sample(left, min(want - len(held), len(left))), now)
     return held[:want]
 
 
 def offer_work(admission: Admission, want: int, now: datetime) -> list[Held]:
     """Return up to `want` tasks, those held already first, and renew the worker's leases."""
-    live, lapsed = _held(admission, now)
+    live, lapsed = held_by(admission, now)
     room = MOST_HELD - len(live) - len(lapsed)
     if (need := want - len(live)) > 0 and want > 1:
         need = min(want, _fair_share(admission.project_id, want, now)) - len(live)
@@ -62,12 +62,12 @@ def offer_work(admission: Admission, want: int, now: datetime) -> list[Held]:
     update("projects_lease", [held.lease for held in live], "expires_at = %s", now + LEASE)
     if tasks := list(found)[:room]:
         admission.cursor = found[tasks[-1]]
-    return (live + _grant(admission, tasks, now))[:want]
+    return (live + grant(admission, tasks, now))[:want]
 
 
 def has_work(admission: Admission, now: datetime) -> bool:
     """Say whether a worker who asked for a task would get one."""
-    live, lapsed = _held(admission, now)
+    live, lapsed = held_by(admission, now)
     return bool(live or _with_room([h.task for h in lapsed], now) or _free_tasks(admission, 1, now))
 
 
@@ -77,7 +77,7 @@ def work_remains(admission: Admission) -> bool:
     return bool(sql(query, admission.project_id, admission.worker_id))
 
 
-def _held(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]]:
+def held_by(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]]:
     """Return a worker's unanswered leases: the live ones, and those lapsed or no longer wanted."""
     live: list[Held] = []
     lapsed: list[Held] = []
@@ -135,7 +135,7 @@ def _with_room(tasks: list[int], now: datetime) -> list[int]:
     return [task for (task,) in sql(query, *tasks, now)]
 
 
-def _grant(admission: Admission, tasks: list[int], now: datetime) -> list[Held]:
+def grant(admission: Admission, tasks: list[int], now: datetime) -> list[Held]:
     holder = {"project_id": admission.project_id, "worker_id": admission.worker_id}
     rows = insert(
         "projects_lease",

@@ -10,15 +10,30 @@ from django.db import models
 from django.utils import timezone
 
 from metacrowd.answering.leases import Held, has_work, offer_test, offer_work, work_remains
+from metacrowd.answering.shares import offer_share
 from metacrowd.answering.storing import store
-from metacrowd.database import for_update, partial_row, sql, writing
-from metacrowd.pretests.memory import finished_test
+from metacrowd.database import for_update, partial_row, sql, update, writing
 from metacrowd.projects.models import Project, Status
 from metacrowd.projects.submissions import Card, Submission
+from metacrowd.recruitment import ending
 from metacrowd.recruitment.admission import screen
-from metacrowd.recruitment.models import Admission, State
+from metacrowd.recruitment.models import TURNED_AWAY, Admission, State
+from metacrowd.recruitment.places import share_size
 
 LONGEST_WAIT = timedelta(minutes=2)
+# What a request may change of its admission, and all that it usually needs to know of its project.
+MOVING = [
+    *("state", "answer_count", "work_count", "cursor"),
+    *("guess_due", "waiting_since", "reserved_until"),
+]
+KNOWN = ["choices", "status", "task_count", "test_size", "study", "tasks_per_worker"]
+ENTER = (
+    "SELECT a.id, "
+    + ", ".join([f'a."{name}"' for name in MOVING] + [f"p.{name}" for name in KNOWN])
+    + " FROM recruitment_admission a JOIN projects_project p ON p.id = a.project_id"
+    " WHERE a.project_id = %s AND a.worker_id = %s"
+)
+LEAVE = ", ".join(f'"{name}" = %s' for name in [*MOVING, "seen_at"])
 
 
 class WorkState(models.TextChoices):
@@ -31,58 +46,61 @@ class WorkState(models.TextChoices):
 
 
 def work(
-    project_id: int, worker_id: int, submissions: Sequence[Submission] = (), *, want: int = 1
+    project_id: int,
+    worker_id: int,
+    submissions: Sequence[Submission] = (),
+    *,
+    want: int = 1,
+    guess: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
     with writing():
         admission, project = _enter(project_id, worker_id)
         now = timezone.now()
+        if guess:
+            ending.take_guess(admission, project, **guess)
         refused = store(admission, project, submissions, now)
         if refused and len(refused) == len(submissions):
             want = 0  # the reply is an error, and has no tasks in it
         state, held = _next(admission, project, want, now)
-        sql(
-            'UPDATE recruitment_admission SET state = %s, answer_count = %s, "cursor" = %s,'
-            " waiting_since = %s, seen_at = %s WHERE id = %s",
-            *(str(admission.state), admission.answer_count, admission.cursor),
-            *(admission.waiting_since, now, admission.pk),
-        )
-    ended = state in (WorkState.FINISHED, WorkState.SCREENED_OUT)
+        values = [getattr(admission, name) for name in MOVING]
+        update("recruitment_admission", [admission.pk], LEAVE, *map(_plain, values), now)
+        ended = state in (WorkState.FINISHED, WorkState.SCREENED_OUT)
+        if ended:
+            admission = Admission.objects.select_related("project").get(pk=admission.pk)
+            project = admission.project
+    total = project.test_size + share_size(project) if project.has_shares else project.task_count
     return {
         "state": state,
         "tasks": [Card(lease=one.lease, posts=one.posts, choices=project.choices) for one in held],
         "refused": refused,
         "answered": admission.answer_count,
-        "total": project.task_count,
+        "total": total,
         "awaits_decision": admission.state == State.WAITING,
-        "score": _score(admission, project) if ended else None,
+        "guess": ending.wanted_guess(admission, project),
+        "score": ending.final_score(admission, project) if ended else None,
+        "receipt": ending.receipt(admission, project) if ended else None,
     }
+
+
+def _plain(value: Any) -> Any:
+    return value.value if isinstance(value, models.Choices) else value
 
 
 def _enter(project_id: int, worker_id: int) -> tuple[Admission, Project]:
     """Lock the worker's admission, which makes their requests take turns."""
-    query = (
-        'SELECT a.id, a.state, a.answer_count, a."cursor", a.waiting_since,'
-        " p.choices, p.status, p.task_count"
-        " FROM recruitment_admission a JOIN projects_project p ON p.id = a.project_id"
-        f" WHERE a.project_id = %s AND a.worker_id = %s{for_update('a')}"
-    )
-    if not (rows := sql(query, project_id, worker_id)):
+    if not (rows := sql(ENTER + for_update("a"), project_id, worker_id)):
         raise PermissionDenied("Join this project first.")
-    pk, state, answered, cursor, since, choices, status, tasks = rows[0]
-    admission = partial_row(
-        Admission,
-        id=pk,
-        project_id=project_id,
-        worker_id=worker_id,
-        state=state,
-        answer_count=answered,
-        cursor=cursor,
-        waiting_since=since and since.replace(tzinfo=UTC),
-    )
-    if state == State.TESTING:
-        return admission, Project.objects.get(pk=project_id)
-    return admission, partial_row(
-        Project, id=project_id, choices=json.loads(choices), status=status, task_count=tasks
+    pk, *values = rows[0]
+    moving = dict(zip(MOVING, values, strict=False))
+    for name in ("waiting_since", "reserved_until"):
+        moving[name] = moving[name] and moving[name].replace(tzinfo=UTC)
+    if moving["state"] == State.TESTING:
+        admission = Admission.objects.select_related("project").get(pk=pk)
+        return admission, admission.project
+    known = dict(zip(KNOWN, values[len(MOVING) :], strict=True))
+    return (
+        partial_row(Admission, id=pk, project_id=project_id, worker_id=worker_id, **moving),
+        partial_row(Project, id=project_id, **known | {"choices": json.loads(known["choices"])}),
     )
 
 
@@ -90,20 +108,35 @@ def _next(
     admission: Admission, project: Project, want: int, now: datetime
 ) -> tuple[WorkState, list[Held]]:
     needs_memory_test = admission.state == State.TESTING and screen(admission, project)
-    if admission.state == State.SCREENED_OUT:
+    if admission.state in TURNED_AWAY:
         return WorkState.SCREENED_OUT, []
-    if project.status == Status.PAUSED and admission.state != State.FINISHED:
-        return WorkState.PAUSED, []
-    if project.status != Status.OPEN:
-        if admission.state == State.ADMITTED:
-            admission.state = State.FINISHED
+    if admission.state == State.FINISHED and (project.has_shares or project.status != Status.OPEN):
         return WorkState.FINISHED, []
-    if admission.state == State.WAITING:
-        return WorkState.WAITING, []
-    if admission.state == State.TESTING:
-        if needs_memory_test:
-            return WorkState.MEMORY_TEST, []
+    if project.status == Status.CLOSED:
+        ending.end_at_close(admission)
+        return WorkState.FINISHED, []
+    if project.status == Status.PAUSED or admission.state == State.PAUSED:
+        return WorkState.PAUSED, []
+    if needs_memory_test:
+        return WorkState.MEMORY_TEST, []
+    if admission.state == State.TESTING and not admission.guess_due:
         return WorkState.WORKING, offer_test(admission, project, want, now)
+    if admission.state in (State.TESTING, State.WAITING):
+        return WorkState.WAITING, []
+    if project.has_shares:
+        if held := offer_share(admission, project, want, now):
+            return WorkState.WORKING, held[:want]
+    elif found := _from_the_pool(admission, want, now):
+        return found
+    if admission.state != State.FINISHED:
+        ending.finish(admission)
+    return WorkState.FINISHED, []
+
+
+def _from_the_pool(
+    admission: Admission, want: int, now: datetime
+) -> tuple[WorkState, list[Held]] | None:
+    """Return tasks or a wait, or None when nothing is left for this worker."""
     held = offer_work(admission, want, now)
     if held or (not want and has_work(admission, now)):
         admission.state, admission.waiting_since = State.ADMITTED, None
@@ -111,16 +144,4 @@ def _next(
     admission.waiting_since = (admission.waiting_since or now) if work_remains(admission) else None
     if admission.waiting_since and now - admission.waiting_since < LONGEST_WAIT:
         return WorkState.WAITING, []
-    admission.state = State.FINISHED
-    return WorkState.FINISHED, []
-
-
-def _score(admission: Admission, project: Project) -> dict[str, float | None]:
-    """Return only scores that can never change: from a changing one, the gold could be read."""
-    memory = finished_test(admission.worker_id) if project.has_memory_test else None
-    return {
-        "test_right": admission.test_right,
-        "test_size": admission.test_size,
-        "memory_accuracy": memory.accuracy if memory else None,
-        "auroc2": memory.auroc2 if memory else None,
-    }
+    return None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from metacrowd.answering.shares import strike_off
 from metacrowd.database import insert, lock, slots, sql, update
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.models import Project
@@ -66,7 +67,11 @@ def store(
     update("projects_lease", list(changed), "closed = TRUE")
     update("projects_task", new, "answer_count = answer_count + 1, changes = changes + 1")
     update("projects_task", revised, "changes = changes + 1")
+    strike_off(admission, [record.task for record in changed.values()])
     admission.answer_count += len(new)
+    if worked := sum(not r.in_test for lease, r in answered.items() if not before[lease].label):
+        admission.work_count += worked
+        admission.guess_due = ""  # they have moved on without making it
     if answered:
         enqueue("aggregate", project.pk)
     return refused

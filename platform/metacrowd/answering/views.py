@@ -5,8 +5,8 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from metacrowd.accounts.access import WORKERS, PageRequest, only
 from metacrowd.accounts.links import private_path
 from metacrowd.projects.access import project_page
-from metacrowd.projects.minutes import screening_minutes
-from metacrowd.projects.models import Project
+from metacrowd.projects.memory_setup import screening_minutes
+from metacrowd.projects.models import Project, Status
 from metacrowd.projects.submissions import Card
 from metacrowd.web.addresses import absolute
 
@@ -31,8 +31,17 @@ def preview(request: PageRequest, project: Project) -> HttpResponse:
     return render(request, "answering/work.html", {"project": project, "preview": cards})
 
 
+@project_page
+@ensure_csrf_cookie
+def sample(request: PageRequest, project: Project) -> HttpResponse:
+    if not project.is_draft:
+        return redirect(project)
+    return render(request, "answering/work.html", {"project": project, "sample": True})
+
+
 @only(WORKERS)
 def resumed(request: PageRequest) -> HttpResponse:
     """Take a worker who has followed their private link to where they left off."""
     latest = request.user.admissions.order_by("seen_at").last()
-    return redirect("work", latest.project_id) if latest else redirect("home")
+    invited = request.user.invites.filter(used_at=None, project__status=Status.OPEN).exists()
+    return redirect("work", latest.project_id) if latest and not invited else redirect("home")

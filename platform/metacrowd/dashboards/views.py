@@ -4,19 +4,22 @@ from django import forms
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from metacrowd.accounts.access import ADMINS, EVERYONE, REQUESTERS, PageRequest, only
-from metacrowd.accounts.links import private_path
 from metacrowd.dashboards import workers
 from metacrowd.dashboards.charts import roc_chart
 from metacrowd.dashboards.methods import compare_methods
 from metacrowd.dashboards.progress import answer_counts, progress
 from metacrowd.pretests.models import Score
 from metacrowd.projects.access import project_page
-from metacrowd.projects.lifecycle import obstacle_to_opening, plan_test
+from metacrowd.projects.drawing import plan_test
+from metacrowd.projects.lifecycle import obstacle_to_opening
 from metacrowd.projects.models import CONFIDENCE, Method, Project
+from metacrowd.projects.sampling import gold_wanted
 from metacrowd.recruitment.models import State
+from metacrowd.recruitment.worker_views import worker_home
 from metacrowd.results import labels
 from metacrowd.results.aggregating import is_stale
 from metacrowd.web.addresses import absolute
@@ -49,13 +52,9 @@ class LabelQuery(Paging):
 
 
 @only(EVERYONE)
-def home(request: PageRequest) -> HttpResponse:
+def home(request: PageRequest) -> HttpResponseBase:
     if request.user.is_worker:
-        context = {
-            "admissions": request.user.admissions.select_related("project").order_by("-seen_at"),
-            "private_link": absolute(request, private_path(request.user)),
-        }
-        return render(request, "dashboards/worker_home.html", context)
+        return worker_home(request)
     projects = Project.objects.managed_by(request.user).select_related("owner").order_by("-pk")
     page = Paginator(projects, 24).get_page(request.GET.get("page"))
     cards = answer_counts(list(page))
@@ -72,6 +71,7 @@ def overview(request: PageRequest, project: Project) -> HttpResponse:
     if project.is_draft:
         plan_test(project)
         context["obstacle"] = obstacle_to_opening(project)
+        context["gold_wanted"] = gold_wanted(project) if project.has_performance_test else 0
     return render(request, "dashboards/overview.html", context)
 
 

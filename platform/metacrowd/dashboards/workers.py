@@ -40,6 +40,7 @@ def project_workers(project: Project) -> Workers:
 
 def _with_scores(workers: Workers, score: str) -> Workers:
     return workers.annotate(
+        memory_test=FilteredRelation("memory_tests", condition=Q(memory_tests__current=True)),
         gold_answers=Coalesce(f"{score}__trials", 0),
         accuracy=F(f"{score}__accuracy"),
         gold_auroc2=F(f"{score}__auroc2"),

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
 
@@ -10,11 +11,9 @@ from metacrowd.accounts.models import Role, User
 from metacrowd.accounts.people import add_user
 from metacrowd.answering.loop import work
 from metacrowd.pretests import memory
-from metacrowd.projects.models import Project
+from metacrowd.projects.models import MemorySetup, Project
 from metacrowd.projects.submissions import Submission
-from metacrowd.recruitment.admission import join
-
-MEMORY_WORDS = 200
+from metacrowd.recruitment.joining import join
 
 
 @dataclass(frozen=True)
@@ -30,18 +29,28 @@ class SimulatedWorker:
     rng: np.random.Generator
 
     def take_memory_test(self) -> None:
-        test = memory.start_test(self.user, MEMORY_WORDS, random.Random(self.user.name))
+        test = memory.start_test(self.user.pk, "en", MemorySetup(), random.Random(self.user.name))
+        test.started_at -= timedelta(minutes=15)
+        test.save()
         answers = [
             self._answer(trial.pk, memory.CHOICES, Truth("old" if trial.old else "new", 0.8))
             for trial in test.words.order_by("pk")
         ]
-        memory.take_test(self.user, answers, studied=MEMORY_WORDS)
+        memory.take_test(self.user, answers, studied=len(test.study_words))
 
     def work_on(self, project: Project, truths: dict[str, Truth], most: int) -> None:
         """Give up to `most` answers. `truths` holds each task by its first post."""
         join(project, self.user)
         answers: list[Submission] = []
-        while tasks := work(project.pk, self.user.pk, answers, want=min(most, 10))["tasks"]:
+        while True:
+            reply = work(project.pk, self.user.pk, answers, want=min(most, 10))
+            if asked := reply["guess"]:
+                # As people do, they all guess much the same, however well they did.
+                right = round(self.rng.uniform(0.55, 0.85) * asked["out_of"])
+                guess = {"about": asked["about"], "right": right}
+                work(project.pk, self.user.pk, want=0, guess=guess)
+            if not (tasks := reply["tasks"]):
+                return
             answers = [self._answer(t["lease"], t["choices"], truths[t["posts"][0]]) for t in tasks]
             most -= len(answers)
 

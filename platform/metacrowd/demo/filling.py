@@ -10,11 +10,13 @@ from metacrowd.accounts.people import add_user
 from metacrowd.database import writing
 from metacrowd.demo.crowd import Truth, simulated_worker
 from metacrowd.pretests.scores import score_workers
+from metacrowd.pretests.word_lists import change_setup
 from metacrowd.projects.editing import create_project
 from metacrowd.projects.importing import add_tasks
 from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.models import Project, Status
 from metacrowd.projects.task_files import read_tasks
+from metacrowd.recruitment.joining import join
 from metacrowd.results.aggregating import aggregate_project
 
 NOTE = "\n\n*A model wrote and labelled these posts for the demo. No real account is behind them.*"
@@ -49,12 +51,15 @@ def fill() -> None:
         return
     with writing():
         add_user("demo-admin", Role.ADMIN)
+        change_setup(length=24)  # for visitors: the simulated crowd takes the full test
         owner = add_user("demo-requester", Role.REQUESTER)
         crowd = [simulated_worker(number) for number in range(1, 31)]
         for worker in crowd:
             worker.take_memory_test()
 
         finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=50)
+        for worker in crowd:
+            join(finished, worker.user)
         for most in (40, 1000):
             for worker in crowd:
                 worker.work_on(finished, truths, most)

@@ -3,23 +3,49 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from metacrowd.accounts.access import WORKERS, Endpoint
+from metacrowd.accounts.access import ADMINS, WORKERS, Endpoint
 from metacrowd.pretests.memory import take_test
 from metacrowd.pretests.models import Phase
+from metacrowd.pretests.word_lists import change_setup
+from metacrowd.projects.memory_setup import check_language, languages, memory_setup
+from metacrowd.projects.models import MemorySetup
 from metacrowd.projects.submissions import BatchReplySerializer, BatchSerializer, batch_reply
+from metacrowd.web.api import Strict, parse
 
 
 class MemoryBatchSerializer(BatchSerializer):
     studied = serializers.IntegerField(
         min_value=0, default=0, help_text="How many study words have been shown in all."
     )
+    attempt = serializers.IntegerField(
+        required=False, help_text="If given, `studied` counts only for this attempt."
+    )
+    language = serializers.CharField(
+        required=False,
+        validators=[check_language],
+        help_text="Until the test begins. Default: that of the project last joined, or `en`.",
+    )
 
 
 class MemoryReplySerializer(BatchReplySerializer):
     state = serializers.ChoiceField(Phase.choices)
+    attempt = serializers.IntegerField(help_text="Changes when an admin allows a retake.")
+    language = serializers.CharField()
+    practice = serializers.ListField(child=serializers.CharField(), help_text="Not in the test.")
     study = serializers.ListField(child=serializers.CharField(), help_text="Words yet to be shown.")
     studied = serializers.IntegerField()
     word_ms = serializers.IntegerField(help_text="The time for each study word.")
+
+
+class MemorySetupSerializer(Strict, serializers.ModelSerializer):
+    languages = serializers.SerializerMethodField()
+
+    class Meta:
+        model = MemorySetup
+        fields = ["length", "word_ms", "languages"]
+
+    def get_languages(self, _: MemorySetup) -> dict[str, str]:
+        return languages()
 
 
 class MemoryTest(Endpoint):
@@ -37,3 +63,20 @@ class MemoryTest(Endpoint):
         """
         fields, submissions, malformed = self.batch.read(request.data)
         return batch_reply(take_test(self.user, submissions, **fields), submissions, malformed)
+
+
+class Setup(Endpoint):
+    roles = ADMINS
+
+    @extend_schema(summary="Read the memory test's settings", responses=MemorySetupSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(MemorySetupSerializer(memory_setup()).data)
+
+    @extend_schema(
+        summary="Change the memory test's settings",
+        request=MemorySetupSerializer,
+        responses=MemorySetupSerializer,
+    )
+    def patch(self, request: Request) -> Response:
+        changes = parse(MemorySetupSerializer, request.data, partial=True)
+        return Response(MemorySetupSerializer(change_setup(**changes)).data)

@@ -5,17 +5,21 @@ a confidence and with no feedback.
 """
 
 import random
+from collections import Counter
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
-from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from metacrowd.accounts.models import User
 from metacrowd.database import insert, lock, writing
+from metacrowd.pretests.flags import flag_run
 from metacrowd.pretests.models import MemoryTest, MemoryTrial, Phase
 from metacrowd.pretests.scores import score
+from metacrowd.pretests.word_lists import PRACTICE, words_of
+from metacrowd.projects.memory_setup import languages, memory_setup
+from metacrowd.projects.models import MemorySetup
 from metacrowd.projects.submissions import (
     ANSWERED,
     NOT_YOURS,
@@ -27,37 +31,74 @@ from metacrowd.projects.submissions import (
 )
 
 CHOICES = ["old", "new"]
-WORDS = (files(__package__) / "words" / "en.txt").read_text(encoding="utf-8").split()
 
 
 def finished_test(worker_id: int) -> MemoryTest | None:
-    return MemoryTest.objects.filter(worker_id=worker_id, phase=Phase.DONE).first()
+    return MemoryTest.objects.filter(worker_id=worker_id, current=True, phase=Phase.DONE).first()
 
 
-def start_test(worker: User, length: int, rng: random.Random) -> MemoryTest:
-    words = rng.sample(WORDS, length)
-    old = rng.sample(words, length // 2)
+def prepare_test(worker_id: int, language: str | None = None) -> MemoryTest:
+    """Return a worker's test, drawn now if they have none, or none begun in this language."""
+    with writing():
+        lock("accounts_user", [worker_id])  # two tabs may start at once
+        test = MemoryTest.objects.filter(worker_id=worker_id, current=True).first()
+        if test and (test.studied or language in (None, test.language)):
+            return test
+        if test:
+            test.delete()
+        return start_test(worker_id, language or "en", memory_setup(), random.SystemRandom())
+
+
+def start_test(worker_id: int, language: str, setup: MemorySetup, rng: random.Random) -> MemoryTest:
+    """Draw a fresh list, with words from earlier attempts only as a last resort."""
+    met = Counter(
+        MemoryTrial.objects.filter(test__worker_id=worker_id).values_list("word", flat=True)
+    )
+    pool = words_of(language)
+    pool = sorted(rng.sample(pool, len(pool)), key=lambda word: met[word])
+    words = rng.sample(pool[: setup.length], setup.length)
+    old = rng.sample(words, setup.length // 2)
     test = MemoryTest.objects.create(
-        worker=worker, study_words=old, word_ms=settings.MEMORY_TEST_WORD_MS
+        worker_id=worker_id,
+        language=language,
+        practice_words=pool[setup.length :][:PRACTICE],
+        study_words=old,
+        word_ms=setup.word_ms,
     )
     trials = [{"test_id": test.pk, "word": word, "old": word in old} for word in words]
     insert("pretests_memorytrial", trials)
     return test
 
 
+def set_test_aside(worker_id: int) -> None:
+    """Replace an attempt that has begun with a fresh one, in the same language."""
+    lock("accounts_user", [worker_id])
+    test = MemoryTest.objects.filter(worker_id=worker_id, current=True, studied__gt=0).first()
+    if not test:
+        raise ValidationError("This worker has no attempt at the memory test to set aside.")
+    test.current = False
+    test.save(update_fields=["current"])
+    prepare_test(worker_id, test.language if test.language in languages() else None)
+
+
 def take_test(
-    worker: User, submissions: Sequence[Submission] = (), *, studied: int = 0, want: int = 0
+    worker: User,
+    submissions: Sequence[Submission] = (),
+    *,
+    studied: int = 0,
+    attempt: int | None = None,
+    language: str | None = None,
+    want: int = 0,
 ) -> dict[str, Any]:
     """Start or resume a worker's test, store what they send, and say what comes next.
 
-    `studied` is how many study words they have been shown. Those are never sent again.
+    `studied` is how many study words they have been shown. Those are never sent again. With
+    `attempt`, it counts only for that one: a browser may remember it from before a retake.
     """
     with writing():
-        lock("accounts_user", [worker.pk])  # two tabs may start at once
-        test = MemoryTest.objects.filter(worker=worker).first() or start_test(
-            worker, settings.MEMORY_TEST_WORDS, random.SystemRandom()
-        )
-        test.studied = min(max(test.studied, studied), len(test.study_words))
+        test = prepare_test(worker.pk, language)
+        if attempt in (None, test.pk):
+            test.studied = min(max(test.studied, studied), len(test.study_words))
         if test.phase == Phase.STUDY and test.studied == len(test.study_words):
             test.phase = Phase.JUDGING
         trials = {trial.pk: trial for trial in test.words.order_by("pk")}
@@ -75,6 +116,9 @@ def take_test(
     asked = left[:want] if test.phase == Phase.JUDGING else []
     return {
         "state": test.phase,
+        "attempt": test.pk,
+        "language": test.language,
+        "practice": [] if test.studied else test.practice_words,
         "study": test.study_words[test.studied :],
         "studied": test.studied,
         "word_ms": test.word_ms,
@@ -103,3 +147,4 @@ def _finish(test: MemoryTest, trials: list[MemoryTrial]) -> None:
     for name, value in score(counts).items():
         setattr(test, name, value)
     test.phase, test.finished_at = Phase.DONE, timezone.now()
+    test.flag = flag_run(test, trials, test.finished_at - test.started_at)

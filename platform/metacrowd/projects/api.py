@@ -7,12 +7,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from metacrowd.accounts.access import Endpoint
+from metacrowd.database import MAX_ID
 from metacrowd.projects.access import managed_project
+from metacrowd.projects.difficulty import EASY, HARD, take_difficulty
 from metacrowd.projects.editing import SETTINGS, change_project, create_project
 from metacrowd.projects.forms import HELP
 from metacrowd.projects.importing import NewTask, add_tasks, remove_tasks
 from metacrowd.projects.lifecycle import ACTIONS, set_status
 from metacrowd.projects.models import Project, Task
+from metacrowd.projects.sampling import label_sample
+from metacrowd.projects.submissions import BatchReplySerializer, BatchSerializer, batch_reply
 from metacrowd.web.addresses import absolute
 from metacrowd.web.api import PageQuery, Strict, page, parse
 from metacrowd.web.schema import page_of
@@ -52,11 +56,17 @@ class Cell(serializers.CharField):
         return super().run_validation(data)
 
 
+class Level(Cell):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation(str(data) if isinstance(data, float) else data)
+
+
 class NewTaskSerializer(Strict):
     task = Cell(required=False, allow_null=True, help_text="Your id. Default: one from the text.")
     text = Cell(required=False, help_text="The only post.")
     posts = serializers.ListField(child=Cell(), required=False, help_text="In place of `text`.")
     gold = Cell(required=False, allow_null=True, help_text="The true label, if it is known.")
+    difficulty = Level(required=False, allow_null=True, help_text="A word or a number.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("text" in attrs) == ("posts" in attrs):
@@ -68,11 +78,17 @@ class TaskSerializer(serializers.Serializer):
     task = serializers.CharField()
     posts = serializers.ListField(child=serializers.CharField())
     gold = serializers.CharField(allow_null=True)
+    difficulty = serializers.CharField(allow_null=True)
     test = serializers.BooleanField(help_text="Part of the performance test.")
     answers = serializers.IntegerField()
     wanted = serializers.IntegerField()
 
 
+class PilotSerializer(Strict):
+    pilot = serializers.IntegerField(min_value=1, max_value=MAX_ID, help_text="A project's id.")
+
+
+LEVELS = inline_serializer("Levels", {name: serializers.IntegerField() for name in (EASY, HARD)})
 ADDED = inline_serializer(
     "Added", {name: serializers.IntegerField() for name in ("created", "updated", "unchanged")}
 )
@@ -144,6 +160,7 @@ class Tasks(Endpoint):
                 name=row.get("task") or "",
                 posts=row["posts"] if "posts" in row else [row["text"]],
                 gold=row.get("gold") or "",
+                difficulty=row.get("difficulty") or "",
             )
             for index, row in enumerate(rows)
         ]
@@ -155,11 +172,38 @@ class Tasks(Endpoint):
         return Response(status=204)
 
 
+class Sample(Endpoint):
+    batch = BatchSerializer()
+
+    @extend_schema(
+        summary="Label a random sample as gold",
+        request=BatchSerializer,
+        responses=BatchReplySerializer,
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        """Works as a worker's `work/` does. A skip, or a confidence below 3, makes no gold."""
+        project = managed_project(self.user, project_id)
+        fields, submissions, malformed = self.batch.read(request.data)
+        return batch_reply(label_sample(project, submissions, **fields), submissions, malformed)
+
+
+class Difficulty(Endpoint):
+    @extend_schema(
+        summary="Take difficulty from a pilot", request=PilotSerializer, responses=LEVELS
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        """A gold task is easy if over 60% of the pilot's answers to the same text were right."""
+        project = managed_project(self.user, project_id)
+        pilot = managed_project(self.user, parse(PilotSerializer, request.data)["pilot"])
+        return Response(take_difficulty(project, pilot))
+
+
 def _task(task: Task) -> dict[str, Any]:
     return {
         "task": task.name,
         "posts": task.posts,
         "gold": task.gold or None,
+        "difficulty": task.difficulty or None,
         "test": task.in_test,
         "answers": task.answer_count,
         "wanted": task.wanted,

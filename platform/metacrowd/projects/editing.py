@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from metacrowd.accounts.models import User
 from metacrowd.database import writing
 from metacrowd.projects.choices import clean_choices, match
-from metacrowd.projects.models import Project
+from metacrowd.projects.memory_setup import check_language
+from metacrowd.projects.models import LARGEST_SHARE, Project
 
 SETTINGS = [
     "name",
@@ -20,8 +21,18 @@ SETTINGS = [
     "test_length",
     "min_accuracy",
     "min_auroc2",
+    "max_self_error",
+    "language",
+    "recruiting",
+    "max_workers",
+    "tasks_per_worker",
+    "study",
+    "paid",
+    "entry",
+    "consent",
+    "ask_demographics",
 ]
-FIXED_ONCE_OPEN = ["question", "choices", "screening", "test_length"]
+FIXED_ONCE_OPEN = ["question", "choices", "screening", "test_length", "tasks_per_worker", "study"]
 
 
 def create_project(owner: User, **settings: Any) -> Project:
@@ -34,6 +45,13 @@ def create_project(owner: User, **settings: Any) -> Project:
 def locked(project: Project) -> Project:
     """Read a project afresh, and hold it against other edits until the transaction ends."""
     return Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def locked_draft(project: Project, what: str) -> Project:
+    project = locked(project)
+    if not project.is_draft:
+        raise ValidationError(f"{what} only before the project opens.")
+    return project
 
 
 def change_project(project: Project, **settings: Any) -> Project:
@@ -60,6 +78,20 @@ def change_project(project: Project, **settings: Any) -> Project:
 def _check(project: Project) -> None:
     project.choices = clean_choices(project.choices)
     project.clean_fields()
+    try:
+        check_language(project.language)
+    except ValidationError as error:
+        raise ValidationError({"language": error}) from None
+    if project.study and project.tasks_per_worker:
+        why = "A study gives every worker every task. Leave this empty."
+        raise ValidationError({"tasks_per_worker": why})
+    check_size(project, project.task_count)
+
+
+def check_size(project: Project, task_count: int) -> None:
+    if project.study and task_count > LARGEST_SHARE:
+        why = f"A study may have {LARGEST_SHARE:,} tasks, since every worker gets them all."
+        raise ValidationError(why)
 
 
 def _respell_gold(project: Project) -> None:

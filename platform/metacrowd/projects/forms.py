@@ -1,9 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
 
 from metacrowd.projects.editing import FIXED_ONCE_OPEN, SETTINGS
-from metacrowd.projects.models import Project
+from metacrowd.projects.memory_setup import languages
+from metacrowd.projects.models import Entry, Project
 
 HELP = {
     "name": "Workers see it too.",
@@ -16,6 +19,21 @@ HELP = {
     "test_length": "Gold tasks in the performance test, or all of them if there are fewer.",
     "min_accuracy": "In the performance test, from 0 to 1. Empty means 0.1 above chance.",
     "min_auroc2": "In the memory test, where 0.5 is chance. 0 measures without screening.",
+    "max_self_error": "How far a worker's guess of their test score may be off: 0.2 allows 6 of "
+    "30. Empty means no limit.",
+    "language": "Of the words, for workers who have not taken the test yet.",
+    "recruiting": "Offline lets you see everyone's scores before you set the filters.",
+    "max_workers": "No more are admitted. Empty means no limit.",
+    "tasks_per_worker": "Set aside on admission, and ending in a completion code. Empty means as "
+    "many as they like.",
+    "study": "Every worker gets every task, and the tests turn nobody away. Answers a task does "
+    "not apply.",
+    "paid": "Everyone then gets a completion code, even if screened out.",
+    "entry": "By an open link one person can retry, or take every place. So by default a paid "
+    "project uses invitations, and any other the open link.",
+    "consent": "Optional, in Markdown: who you are, why you ask, and how to reach you. What the "
+    "site stores is always listed below it. Each worker's version is recorded.",
+    "ask_demographics": "Workers may decline.",
 }
 
 
@@ -41,17 +59,35 @@ class ProjectForm(forms.ModelForm):
         help_text=HELP["choices"],
         widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
+    language = forms.ChoiceField(
+        choices=lambda: languages().items(),
+        label="Language of the memory test",
+        help_text=HELP["language"],
+    )
+    entry = forms.ChoiceField(
+        choices=[("", "By default"), *Entry.choices],
+        required=False,
+        label="Workers come in by",
+        help_text=HELP["entry"],
+    )
 
     class Meta:
         model = Project
         fields = SETTINGS
         help_texts = HELP
-        field_classes = {"instructions": Text}
+        field_classes = {"instructions": Text, "consent": Text}
         labels = {
             "answers_per_task": "Answers a task",
             "test_length": "Length of the performance test",
             "min_accuracy": "Minimum accuracy",
             "min_auroc2": "Minimum AUROC2",
+            "max_self_error": "Largest self-assessment error",
+            "max_workers": "Most workers",
+            "tasks_per_worker": "Tasks for each worker",
+            "study": "Study mode",
+            "paid": "Workers are paid",
+            "consent": "Consent text",
+            "ask_demographics": "Ask for age and gender",
         }
         widgets = {
             "name": forms.TextInput({"dir": "auto"}),
@@ -59,6 +95,8 @@ class ProjectForm(forms.ModelForm):
             "instructions": forms.Textarea({"rows": 4, "dir": "auto"}),
             "answers_per_task": forms.NumberInput(),
             "screening": forms.RadioSelect(),
+            "recruiting": forms.RadioSelect(),
+            "consent": forms.Textarea({"rows": 4, "dir": "auto"}),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -67,6 +105,25 @@ class ProjectForm(forms.ModelForm):
             for name in FIXED_ONCE_OPEN:
                 self.fields[name].disabled = True
                 self.fields[name].help_text = "Fixed now that the project has opened."
+
+
+class FiltersForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["min_accuracy", "min_auroc2", "max_self_error"]
+        labels = ProjectForm.Meta.labels
+
+    def __init__(self, data: QueryDict) -> None:
+        """Take only the thresholds that were sent."""
+        super().__init__(data)
+        self.fields = {name: field for name, field in self.fields.items() if name in data}
+
+
+class PilotForm(forms.Form):
+    def __init__(self, data: QueryDict | None, pilots: QuerySet[Project]) -> None:
+        super().__init__(data)
+        self.fields["pilot"] = field = forms.ModelChoiceField(pilots, label="Pilot project")
+        field.label_from_instance = lambda obj: obj.name  # type: ignore[method-assign]
 
 
 class UploadForm(forms.Form):

@@ -10,10 +10,10 @@ from django.core.exceptions import ValidationError
 
 from metacrowd.database import analyze, batches, insert, sql, writing
 from metacrowd.projects.choices import match, not_a_choice
-from metacrowd.projects.editing import locked
+from metacrowd.projects.editing import check_size, locked, locked_draft
 from metacrowd.projects.models import Project
 
-MOST_POSTS, LONGEST_TASK, LONGEST_NAME = 20, 100_000, 200
+MOST_POSTS, LONGEST_TASK, LONGEST_NAME, LONGEST_DIFFICULTY = 20, 100_000, 200, 50
 MOST_PROBLEMS = 20
 
 
@@ -25,6 +25,7 @@ class NewTask:
     name: str
     posts: list[str]
     gold: str = ""
+    difficulty: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,16 +36,17 @@ class Added:
 
 
 def add_tasks(project: Project, tasks: Sequence[NewTask]) -> Added:
-    """Store tasks. One that is there already is passed over, but in a draft it takes new gold."""
+    """Store tasks. One that is there already takes only a difficulty or, in a draft, gold."""
     checked = _check_all(tasks, project.choices)
     with writing():
         current = locked(project)
         if current.choices != project.choices:
             raise ValidationError("The project's choices have just changed. Try again.")
         regilded = _sort_out_known(current, checked)
-        for gold, ids in regilded.items():
+        check_size(current, current.task_count + len(checked))
+        for (gold, difficulty), ids in regilded.items():
             for batch in batches(ids):
-                current.tasks.filter(pk__in=batch).update(gold=gold)
+                current.tasks.filter(pk__in=batch).update(gold=gold, difficulty=difficulty)
         for new in batches(checked.values()):
             insert("projects_task", [_row(current, task) for task in new])
         project.task_count = current.task_count + len(checked)
@@ -58,9 +60,7 @@ def add_tasks(project: Project, tasks: Sequence[NewTask]) -> Added:
 
 def remove_tasks(project: Project) -> None:
     with writing():
-        project = locked(project)
-        if not project.is_draft:
-            raise ValidationError("Tasks can be removed only before the project opens.")
+        project = locked_draft(project, "Tasks can be removed")
         # Nothing refers to a draft's tasks, and the ORM would load each one to find that out.
         sql("DELETE FROM projects_task WHERE project_id = %s", project.pk)
         project.task_count, project.most_posts = 0, 1
@@ -80,8 +80,9 @@ def _check_all(tasks: Sequence[NewTask], choices: list[str]) -> dict[str, NewTas
                 raise ValueError(f"the id “{task.name}” is also on {first.where}, with other text.")
             if first.gold and task.gold and first.gold != task.gold:
                 raise ValueError(f"the same task is on {first.where}, with other gold.")
-            if task.gold:
-                checked[task.name] = task
+            if first is not task:
+                gold, difficulty = task.gold or first.gold, task.difficulty or first.difficulty
+                checked[task.name] = replace(first, gold=gold, difficulty=difficulty)
         except ValueError as problem:
             problems.append((given, str(problem)))
     _refuse(problems)
@@ -91,7 +92,7 @@ def _check_all(tasks: Sequence[NewTask], choices: list[str]) -> dict[str, NewTas
 def _check(task: NewTask, choices: list[str]) -> NewTask:
     posts = [post.replace("\r\n", "\n").strip() for post in task.posts if post.strip()]
     name, gold, text = task.name.strip(), task.gold.strip(), "".join(posts)
-    if "\0" in (whole := name + gold + text):
+    if "\0" in (whole := name + gold + task.difficulty + text):
         raise ValueError("it holds a NUL character, which is not text.")
     try:
         whole.encode()
@@ -105,26 +106,31 @@ def _check(task: NewTask, choices: list[str]) -> NewTask:
         raise ValueError(f"it has {len(text):,} characters, and the limit is {LONGEST_TASK:,}.")
     if len(name) > LONGEST_NAME:
         raise ValueError(f"its id has {len(name):,} characters, and the limit is {LONGEST_NAME}.")
+    if len(difficulty := task.difficulty.strip()) > LONGEST_DIFFICULTY:
+        raise ValueError(f"its difficulty has more than {LONGEST_DIFFICULTY} characters.")
     if (choice := match(gold, choices) if gold else "") is None:
         raise ValueError(f"the gold {not_a_choice(gold, choices)}")
     name = name or "t" + hashlib.sha256("\0".join(posts).encode()).hexdigest()[:16]
-    return replace(task, name=name, posts=posts, gold=choice)
+    return replace(task, name=name, posts=posts, gold=choice, difficulty=difficulty)
 
 
-def _sort_out_known(project: Project, tasks: dict[str, NewTask]) -> dict[str, list[int]]:
-    """Take the stored tasks out of `tasks`, and return the ids of those with new gold, by label."""
-    regilded: dict[str, list[int]] = {}
+def _sort_out_known(
+    project: Project, tasks: dict[str, NewTask]
+) -> dict[tuple[str, str], list[int]]:
+    """Take the stored tasks out of `tasks`. Return the ids that change, by gold and difficulty."""
+    regilded: dict[tuple[str, str], list[int]] = {}
     problems = []
     for names in batches(list(tasks) if project.task_count else []):
         known = project.tasks.filter(name__in=names).order_by("pk")
-        for pk, name, posts, gold in known.values_list("pk", "name", "posts", "gold"):
+        for pk, name, posts, *old in known.values_list("pk", "name", "posts", "gold", "difficulty"):
             task = tasks.pop(name)
+            new = task.gold or old[0], task.difficulty or old[1]
             if task.posts != posts:
                 problems.append((task, f"the project has a task “{name}” with other text."))
-            elif task.gold and task.gold != gold:
-                regilded.setdefault(task.gold, []).append(pk)
-                if not project.is_draft:
-                    problems.append((task, f"the gold of “{name}” is fixed, as work has begun."))
+            elif new[0] != old[0] and not project.is_draft:
+                problems.append((task, f"the gold of “{name}” is fixed, as work has begun."))
+            elif new != tuple(old):
+                regilded.setdefault(new, []).append(pk)
     _refuse(problems)
     return regilded
 
@@ -143,6 +149,7 @@ def _row(project: Project, task: NewTask) -> dict[str, object]:
         "name": task.name,
         "posts": json.dumps(task.posts, ensure_ascii=False),
         "gold": task.gold,
+        "difficulty": task.difficulty,
         "position": random.getrandbits(62),
         "wanted": project.answers_per_task,
     }

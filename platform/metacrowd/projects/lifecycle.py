@@ -1,11 +1,9 @@
 """Opening, pausing and closing a project."""
 
-from collections import Counter
-from itertools import chain, zip_longest
-
 from django.core.exceptions import ValidationError
 
 from metacrowd.database import writing
+from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project, Status
 
@@ -38,7 +36,7 @@ def obstacle_to_opening(project: Project) -> ValidationError | None:
     if size < needed:
         why = (
             f"The performance test needs at least {needed} gold tasks, and there are {size}. "
-            "Add gold, or screen by the memory test alone."
+            "Label a sample, upload gold, or screen by the memory test alone."
         )
         return ValidationError({"screening": why})
     if size == project.task_count:
@@ -48,21 +46,3 @@ def obstacle_to_opening(project: Project) -> ValidationError | None:
         )
         return ValidationError({"test_length": why})
     return None
-
-
-def plan_test(project: Project) -> list[int]:
-    """Return a draft's performance test, and note its size and balance on the unsaved project.
-
-    It is the first gold tasks of each label in turn: taken straight from a file sorted by label,
-    they could all be passed with one key.
-    """
-    if not project.has_performance_test:
-        return []
-    by_label: dict[str, list[tuple[int, str]]] = {}
-    for row in project.tasks.exclude(gold="").order_by("pk").values_list("pk", "gold"):
-        by_label.setdefault(row[1], []).append(row)
-    in_turn = chain.from_iterable(zip_longest(*by_label.values()))
-    test = dict([row for row in in_turn if row][: project.test_length])
-    project.test_size = len(test)
-    project.one_key_score = max(Counter(test.values()).values()) / len(test) if test else 0
-    return list(test)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from metacrowd.accounts.models import User
 
 CONFIDENCE = range(1, 6)
+LARGEST_SHARE = 10_000  # of tasks, for one worker
 SHARE = [MinValueValidator(0.0), MaxValueValidator(1.0)]
 
 
@@ -23,6 +24,16 @@ class Screening(models.TextChoices):
     PERFORMANCE = "performance", "Performance test (ReBaCS)"
     METACOGNITION = "metacognition", "Memory test"
     NONE = "none", "No screening"
+
+
+class Recruiting(models.TextChoices):
+    ONLINE = "online", "Online: decide on each volunteer at once"
+    OFFLINE = "offline", "Offline: volunteers wait, and you admit the best together"
+
+
+class Entry(models.TextChoices):
+    LINK = "link", "One open link"
+    INVITATION = "invitation", "Personal invitations, each for one use"
 
 
 class Method(models.TextChoices):
@@ -42,6 +53,25 @@ class ProjectQuerySet(models.QuerySet["Project"]):
         return self.all() if user.is_admin else self.filter(owner=user)
 
 
+class MemorySetup(models.Model):
+    """The admin's settings for the memory test. There is one row at most."""
+
+    length = models.PositiveIntegerField(
+        default=200, validators=[MinValueValidator(10), MaxValueValidator(1000)]
+    )
+    word_ms = models.PositiveIntegerField(
+        default=1500, validators=[MinValueValidator(300), MaxValueValidator(10_000)]
+    )
+
+
+class WordList(models.Model):
+    """Words for the memory test, uploaded by an admin."""
+
+    language = models.CharField(max_length=20, unique=True)
+    name = models.CharField(max_length=50)
+    words = models.JSONField()
+
+
 class Project(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="projects")
     name = models.CharField(max_length=200)
@@ -58,6 +88,21 @@ class Project(models.Model):
     )
     min_accuracy = models.FloatField(null=True, blank=True, validators=SHARE)
     min_auroc2 = models.FloatField(default=0.55, validators=SHARE)
+    max_self_error = models.FloatField(null=True, blank=True, validators=SHARE)
+    language = models.CharField(max_length=20, default="en")
+
+    recruiting = models.CharField(max_length=10, choices=Recruiting, default=Recruiting.ONLINE)
+    max_workers = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(1_000_000)]
+    )
+    tasks_per_worker = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(LARGEST_SHARE)]
+    )
+    study = models.BooleanField(default=False)
+    paid = models.BooleanField(default=False)
+    entry = models.CharField(max_length=10, choices=Entry, blank=True)
+    consent = models.TextField(max_length=20_000, blank=True)
+    ask_demographics = models.BooleanField(default=False)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     join_code = models.CharField(max_length=32, unique=True, default=new_join_code)
@@ -95,6 +140,20 @@ class Project(models.Model):
         return self.screening in (Screening.PERFORMANCE, Screening.BOTH)
 
     @property
+    def by_invitation(self) -> bool:
+        """Paid work defaults to invitations: by an open link, one person could take every place."""
+        return self.entry == Entry.INVITATION if self.entry else self.paid
+
+    @property
+    def has_shares(self) -> bool:
+        """Whether each worker's tasks are set aside for them on admission."""
+        return self.study or self.tasks_per_worker is not None
+
+    @property
+    def gives_codes(self) -> bool:
+        return self.paid or self.has_shares
+
+    @property
     def accuracy_needed(self) -> float:
         """By default 0.1 above chance, and more than one key would get in a lopsided test."""
         if self.min_accuracy is not None:
@@ -108,6 +167,8 @@ class Task(models.Model):
     name = models.CharField(max_length=200)  # the requester's own id
     posts = models.JSONField()
     gold = models.CharField(max_length=100, blank=True)
+    difficulty = models.CharField(max_length=50, blank=True, db_default="")
+    sampled = models.BooleanField(db_default=False)  # shown to the requester, to be made gold
     in_test = models.BooleanField(db_default=False)
     # Random, and set at import: tasks go out in this order, so no query has to shuffle.
     position = models.BigIntegerField()

@@ -29,6 +29,7 @@ def read_tasks(data: bytes, gold_column: str = "") -> TaskFile:
     named = enumerate(POST_COLUMN.fullmatch(column_key(name)) for name in table.header)
     posts = [place for _, place in sorted((int(m[1] or 0), n) for n, m in named if m)]
     task, gold = table.find(ID_COLUMNS), table.find(gold_names)
+    difficulty = table.find(["difficulty"])
     if not posts:
         raise table.lacks("“text”, or “post1”, “post2”…")
     if gold_column and gold is None:
@@ -36,9 +37,13 @@ def read_tasks(data: bytes, gold_column: str = "") -> TaskFile:
     names = [""] * len(table.rows) if task is None else table.ids(task)
     tasks = [
         NewTask(
-            f"row {number}", name, [cells[n] for n in posts], "" if gold is None else cells[gold]
+            f"row {number}",
+            name,
+            [cells[n] for n in posts],
+            *("" if place is None else cells[place] for place in (gold, difficulty)),
         )
         for name, (number, cells) in zip(names, table.rows, strict=True)
     ]
-    unused = [name for n, name in enumerate(table.header) if name and n not in {*posts, task, gold}]
+    used = {*posts, task, gold, difficulty}
+    unused = [name for n, name in enumerate(table.header) if name and n not in used]
     return TaskFile(tasks, unused, table.header_row, table.guessed_encoding)

@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -8,24 +9,27 @@ from django.views.decorators.http import require_POST
 
 from metacrowd.accounts.access import REQUESTERS, PageRequest, only
 from metacrowd.projects.access import project_page
+from metacrowd.projects.difficulty import take_difficulty
 from metacrowd.projects.editing import change_project, create_project
-from metacrowd.projects.forms import ProjectForm, UploadForm
+from metacrowd.projects.forms import FiltersForm, PilotForm, ProjectForm, UploadForm
 from metacrowd.projects.importing import add_tasks, remove_tasks
 from metacrowd.projects.lifecycle import ACTIONS, set_status
-from metacrowd.projects.minutes import screening_minutes
-from metacrowd.projects.models import Project, Screening
+from metacrowd.projects.memory_setup import screening_minutes
+from metacrowd.projects.models import Project, Screening, Status
+from metacrowd.projects.sampling import forget_sample, gold_wanted
 from metacrowd.projects.task_files import read_tasks
-from metacrowd.web.forms import posted
+from metacrowd.web.addresses import back
+from metacrowd.web.forms import cleaned, errors_as_messages, errors_on, posted
+
+ON_TASKS = {"remove-tasks": remove_tasks, "forget-sample": forget_sample}
 
 
 @only(REQUESTERS)
 def new(request: PageRequest) -> HttpResponse:
     form = ProjectForm(posted(request))
     if form.is_valid():
-        try:
+        with errors_on(form):
             return redirect("tasks", create_project(request.user, **form.cleaned_data).pk)
-        except ValidationError as error:
-            form.add_error(None, error)
     context = {"form": form, "minutes": screening_minutes(Project().test_length)}
     return render(request, "projects/new.html", context)
 
@@ -35,12 +39,10 @@ def settings(request: PageRequest, project: Project) -> HttpResponse:
     # A model form writes what was typed into its instance, valid or not.
     form = ProjectForm(posted(request), instance=Project.objects.get(pk=project.pk))
     if form.is_valid():
-        try:
+        with errors_on(form):
             change_project(project, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect(project)
-        except ValidationError as error:
-            form.add_error(None, error)
     context = {"project": project, "form": form, "minutes": screening_minutes(project.test_length)}
     return render(request, "projects/settings.html", context)
 
@@ -57,21 +59,51 @@ def tasks(request: PageRequest, project: Project) -> HttpResponse:
         except ValidationError as error:
             form.add_error("file", error)
     page = Paginator(project.tasks.order_by("pk"), 50).get_page(request.GET.get("page"))
-    return render(request, "projects/tasks.html", {"project": project, "form": form, "page": page})
+    context = {"project": project, "form": form, "page": page}
+    if project.is_draft and project.has_performance_test:
+        context |= {
+            "gold": project.tasks.exclude(gold="").count(),
+            "gold_wanted": gold_wanted(project),
+            "sampled": project.tasks.filter(sampled=True).exists(),
+            "pilot": PilotForm(None, _pilots(request)) if _pilots(request).exists() else None,
+        }
+    return render(request, "projects/tasks.html", context)
+
+
+def _pilots(request: PageRequest) -> QuerySet[Project]:
+    return Project.objects.managed_by(request.user).exclude(status=Status.DRAFT).order_by("-pk")
+
+
+@require_POST
+@project_page
+def difficulty(request: PageRequest, project: Project) -> HttpResponse:
+    with errors_as_messages(request):
+        found = take_difficulty(project, **cleaned(PilotForm(request.POST, _pilots(request))))
+        messages.success(
+            request, "Of the gold, {easy:,} are easy and {hard:,} hard.".format(**found)
+        )
+    return redirect("tasks", project.pk)
+
+
+@require_POST
+@project_page
+def save_filters(request: PageRequest, project: Project) -> HttpResponse:
+    with errors_as_messages(request):
+        change_project(project, **cleaned(FiltersForm(request.POST)))
+        messages.success(request, "The filters are saved. They apply to decisions from now on.")
+    return back(request, "overview", project.pk)
 
 
 @require_POST
 @project_page
 def act(request: PageRequest, project: Project, action: str) -> HttpResponse:
     """Do what one of a project's buttons asks."""
-    try:
-        if action == "remove-tasks":
-            remove_tasks(project)
+    with errors_as_messages(request):
+        if action in ON_TASKS:
+            ON_TASKS[action](project)
             return redirect("tasks", project.pk)
         if action == "screen-by-memory":
             change_project(project, screening=Screening.METACOGNITION)
         else:
             set_status(project, ACTIONS[action])
-    except ValidationError as error:
-        messages.error(request, " ".join(error.messages))
     return redirect(project)

@@ -1,111 +1,153 @@
-"""Joining a project, and being admitted or screened out."""
+"""Deciding on a worker: by the filters, in a round, or by hand. Each decision is recorded."""
 
-from datetime import datetime, timedelta
+from dataclasses import asdict
+from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db.models import F
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from metacrowd.accounts.models import User
-from metacrowd.database import sql, writing
-from metacrowd.pretests.memory import finished_test
-from metacrowd.pretests.models import MemoryTest
+from metacrowd.database import writing
+from metacrowd.pretests.memory import finished_test, set_test_aside
+from metacrowd.pretests.models import ProjectScore
 from metacrowd.pretests.performance import performance_score
-from metacrowd.projects.models import Project, Status
-from metacrowd.recruitment.models import Admission, State
+from metacrowd.projects.models import Project, Recruiting, Status
+from metacrowd.recruitment.ending import credit_time
+from metacrowd.recruitment.filters import Filters, judge
+from metacrowd.recruitment.models import HOLDS_A_PLACE, TURNED_AWAY, Admission, Part, State
+from metacrowd.recruitment.places import (
+    RESERVED_FOR,
+    RESERVED_WHILE_AWAY,
+    hold_intake,
+    places_left,
+    release,
+    reserve,
+)
 
-ACTIVE_FOR = timedelta(minutes=5)
-MEMORY_TEST_TAKES = timedelta(minutes=20)  # at most, and the project hears nothing meanwhile
-NOT_OPEN: dict[str, str] = {
-    Status.DRAFT: "This project has not opened yet.",
-    Status.PAUSED: "This project is paused. Try again later.",
-    Status.CLOSED: "This project has closed.",
+BY_HAND = {
+    "admit": State.ADMITTED,
+    "pause": State.PAUSED,
+    "screen-out": State.SCREENED_OUT,
+    "block": State.BLOCKED,
 }
-
-
-def why_not_join(project: Project) -> str | None:
-    """Say why a newcomer should not begin: nobody should sit a test for work that is gone."""
-    if project.status in NOT_OPEN:
-        return NOT_OPEN[project.status]
-    if not project.tasks.filter(answer_count__lt=F("wanted")).exists():
-        return "This project has all the answers that it needs. Thank you for coming."
-    return None
-
-
-def join(project: Project, worker: User) -> Admission:
-    """Record a worker's consent. Joining again changes nothing."""
-    with writing():
-        admission, new = Admission.objects.get_or_create(
-            project=project, worker=worker, defaults={"seen_at": timezone.now()}
-        )
-        if new and project.status in NOT_OPEN:
-            raise ValidationError(NOT_OPEN[project.status])
-        if new:
-            screen(admission, project)
-    return admission
+SCORES = ["memory_accuracy", "auroc2", "memory_flag", "test_right", "test_size", "test_guess"]
+NO_PLACE = "No place was left."
 
 
 def screen(admission: Admission, project: Project) -> bool:
     """Decide on a worker who is being tested, if it can be done yet.
 
-    Returns whether the memory test is still to be taken. Whoever fails it is spared the other.
+    Returns whether the memory test is still to be taken. Online, whoever fails it is spared the
+    other test. Offline they are not, since the filters may change before the round.
     """
-    memory = finished_test(admission.worker_id) if project.has_memory_test else None
-    if project.has_memory_test and not memory:
-        return True
-    findings = []
-    if memory:
-        admission.auroc2 = memory.auroc2
-        findings.append(_judge_memory(memory, project.min_auroc2))
-    if project.has_performance_test and all(state != State.SCREENED_OUT for state, _ in findings):
+    filters, online = Filters.of(project), project.recruiting == Recruiting.ONLINE
+    if project.has_memory_test:
+        if not (memory := finished_test(admission.worker_id)):
+            return True
+        admission.memory_accuracy, admission.auroc2 = memory.accuracy, memory.auroc2
+        admission.memory_flag = memory.flag
+    spared = online and _verdict(admission, project)[0] == State.SCREENED_OUT
+    if project.has_performance_test and admission.test_size is None and not spared:
         if not (performance := performance_score(project, admission.worker_id)):
             return False
         admission.test_right, admission.test_size = performance
-        findings.append(_judge_performance(*performance, project.accuracy_needed))
-    states = {state for state, _ in findings}
-    state = next((s for s in (State.SCREENED_OUT, State.WAITING) if s in states), State.ADMITTED)
-    _record(admission, state, " ".join(reason for _, reason in findings) or "No screening.")
+        admission.guess_due = Part.TEST
+        admission.save()
+    if admission.guess_due == Part.TEST and filters.max_self_error is not None:
+        return False
+    state, reason = _verdict(admission, project)
+    if not online:
+        _record(admission, project, State.WAITING, "Waits for the next round.")
+    elif state != State.ADMITTED or _take_place(admission, project, RESERVED_FOR):
+        _record(admission, project, state, reason)
+    else:
+        _record(admission, project, State.SCREENED_OUT, f"{NO_PLACE} {reason}")
     return False
 
 
-def _judge_memory(test: MemoryTest, minimum: float) -> tuple[State, str]:
-    if not minimum:
-        return State.ADMITTED, "AUROC2 has no minimum."
-    if 2 * sum(test.right) <= test.trials:
-        return State.SCREENED_OUT, f"Memory accuracy {test.accuracy:.0%} is not above chance."
-    if test.auroc2 is None:
-        return State.WAITING, "No errors in the memory test, so AUROC2 cannot be measured."
-    if test.auroc2 > minimum:
-        return State.ADMITTED, f"AUROC2 {test.auroc2:.3f} is above {minimum:g}."
-    return State.SCREENED_OUT, f"AUROC2 {test.auroc2:.3f} is not above {minimum:g}."
+def _verdict(admission: Admission, project: Project) -> tuple[State, str]:
+    if project.study:
+        return State.ADMITTED, "A study measures everyone, and turns nobody away."
+    return judge(admission, Filters.of(project))
 
 
-def _judge_performance(right: int, size: int, minimum: float) -> tuple[State, str]:
-    # The default minimum is a sum of floats, and may lie a hair above the share that it stands for.
-    if right / size >= minimum - 1e-9:
-        return State.ADMITTED, f"{right} of {size} right reaches {minimum:.0%}."
-    return State.SCREENED_OUT, f"{right} of {size} right is below {minimum:.0%}."
+def _take_place(admission: Admission, project: Project, reserved_for: timedelta) -> bool:
+    if project.max_workers is not None:
+        hold_intake(project)
+        if not places_left(project):
+            return False
+    return not project.has_shares or reserve(admission, project, timezone.now() + reserved_for) > 0
 
 
-def decide_by_hand(admission: Admission, admit: bool, by: User) -> Admission:
+def ranked(project: Project, waiting: QuerySet[Admission]) -> list[tuple[Admission, State, str]]:
+    """Judge volunteers by today's filters, best first: by accuracy, then AUROC2, then arrival."""
+    rows = sorted(waiting, key=lambda a: (-(a.test_accuracy or 0), -(a.auroc2 or 0), a.pk))
+    return [(admission, *_verdict(admission, project)) for admission in rows]
+
+
+def admit_best(project: Project, count: int, by: User, *, dismiss_rest: bool = False) -> int:
+    """Admit up to `count` waiting volunteers who pass, and return how many that was.
+
+    A flagged run goes on waiting for a decision of its own.
+    """
+    with writing():
+        waiting = project.admissions.select_for_update(no_key=True).filter(state=State.WAITING)
+        admitted = 0
+        for admission, state, reason in ranked(project, waiting.order_by("pk")):
+            passes = state == State.ADMITTED
+            if passes and admitted < count and _take_place(admission, project, RESERVED_WHILE_AWAY):
+                admitted += 1
+                _record(admission, project, state, f"Number {admitted} in its round. {reason}", by)
+            elif dismiss_rest and state != State.WAITING:
+                reason = f"{NO_PLACE} {reason}" if passes else reason
+                _record(admission, project, State.SCREENED_OUT, reason, by)
+    return admitted
+
+
+def decide_by_hand(admission: Admission, state: State, by: User, note: str = "") -> Admission:
+    """Overrule the filters, and the cap too."""
     with writing():
         admission = Admission.objects.select_for_update(no_key=True).get(pk=admission.pk)
-        state = State.ADMITTED if admit else State.SCREENED_OUT
-        _record(admission, state, f"{state.label} by {by.name}.")
+        project = admission.project
+        if admission.worker.deleted:
+            raise ValidationError("This worker has deleted their data, and cannot come back.")
+        if state == State.PAUSED and admission.state not in HOLDS_A_PLACE:
+            raise ValidationError("Only a worker who has been admitted can be paused.")
+        if state == State.ADMITTED and project.has_shares:
+            reserve(admission, project, timezone.now() + RESERVED_WHILE_AWAY)
+        _record(admission, project, state, f"{state.label} by {by.name}. {note}".strip(), by)
     return admission
 
 
-def _record(admission: Admission, state: State, reason: str) -> None:
+def allow_retake(worker: User, by: User) -> None:
+    """Give a worker a fresh memory test, and another chance wherever the last one held them up."""
+    with writing():
+        held_up = worker.admissions.select_for_update(no_key=True, of=["self"]).filter(
+            state__in=[State.WAITING, State.SCREENED_OUT], memory_accuracy__isnull=False
+        )
+        admissions = list(held_up.exclude(project__status=Status.CLOSED).order_by("pk"))
+        set_test_aside(worker.pk)
+        for admission in admissions:
+            memory_alone = Filters(None, Filters.of(admission.project).min_auroc2, None)
+            last = admission.decisions.order_by("pk").last()
+            by_hand = last and last.by_id and admission.state == State.SCREENED_OUT
+            if judge(admission, memory_alone)[0] != State.ADMITTED and not by_hand:
+                reason = f"Allowed another memory test by {by.name}."
+                _record(admission, admission.project, State.TESTING, reason, by)
+
+
+def _record(
+    admission: Admission, project: Project, state: State, reason: str, by: User | None = None
+) -> None:
     admission.state, admission.reason, admission.decided_at = state, reason, timezone.now()
+    if state != State.ADMITTED:
+        release(admission)
+    if state in (*TURNED_AWAY, State.WAITING):
+        credit_time(admission)
     admission.save()
-
-
-def active_workers(project_id: int, now: datetime) -> int:
-    """Count the workers who are at work, or about to be."""
-    [(count,)] = sql(
-        "SELECT count(*) FROM recruitment_admission"
-        " WHERE project_id = %s AND"
-        " (state = 'admitted' AND seen_at > %s OR state = 'testing' AND seen_at > %s)",
-        *(project_id, now - ACTIVE_FOR, now - MEMORY_TEST_TAKES),
-    )
-    return int(count)
+    gold = ProjectScore.objects.filter(project=project, worker=admission.worker_id).first()
+    scores = {name: getattr(admission, name) for name in SCORES} | asdict(Filters.of(project))
+    if gold:
+        scores |= {"gold_answers": gold.trials, "gold_accuracy": gold.accuracy}
+    admission.decisions.create(state=state, reason=reason, by=by, scores=scores)

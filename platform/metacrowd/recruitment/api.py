@@ -1,59 +1,195 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.crypto import constant_time_compare
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from metacrowd.accounts.access import WORKERS, Endpoint
+from metacrowd.accounts.access import ADMINS, Endpoint
+from metacrowd.accounts.models import Role, User
 from metacrowd.projects.access import managed_project
-from metacrowd.projects.models import Project
-from metacrowd.recruitment.admission import decide_by_hand, join
-from metacrowd.recruitment.models import State
-from metacrowd.web.api import Strict, parse
+from metacrowd.recruitment import invites
+from metacrowd.recruitment.admission import admit_best, allow_retake, decide_by_hand
+from metacrowd.recruitment.models import Consent, Decision, Invite, State
+from metacrowd.tables.writing import csv_download
+from metacrowd.web.addresses import absolute
+from metacrowd.web.api import PageQuery, Strict, page, parse
+from metacrowd.web.schema import page_of
 
 
-class JoinSerializer(Strict):
-    code = serializers.CharField(help_text="The project's `join_code`.")
-    consent = serializers.BooleanField(help_text="Must be true.")
-
-    def validate_consent(self, consent: bool) -> bool:
-        if not consent:
-            raise serializers.ValidationError("Nobody can take part without consenting.")
-        return consent
+class ReasonSerializer(Strict):
+    reason = serializers.CharField(max_length=300, default="", allow_blank=True)
 
 
-class JoinedSerializer(serializers.ModelSerializer):
-    choices = serializers.ListField(child=serializers.CharField())
-
-    class Meta:
-        model = Project
-        fields = ["id", "name", "question", "instructions", "choices"]
-
-
-class DecisionSerializer(serializers.Serializer):
+class DecidedSerializer(serializers.Serializer):
     state = serializers.ChoiceField(State.choices)
     reason = serializers.CharField()
 
 
-class Join(Endpoint):
-    roles = WORKERS
+class DecisionSerializer(serializers.ModelSerializer):
+    worker = serializers.CharField(source="admission.worker.name")
+    by = serializers.CharField(source="by.name", allow_null=True, help_text="Null for a filter.")
+    scores = serializers.DictField(help_text="The scores and the thresholds at that time.")
 
-    @extend_schema(summary="Join a project", request=JoinSerializer, responses=JoinedSerializer)
-    def post(self, request: Request, project_id: int) -> Response:
-        project = get_object_or_404(Project, pk=project_id)
-        if not constant_time_compare(
-            parse(JoinSerializer, request.data)["code"], project.join_code
-        ):
-            raise serializers.ValidationError({"code": "This is not the project's code."})
-        join(project, self.user)
-        return Response(JoinedSerializer(project).data)
+    class Meta:
+        model = Decision
+        fields = ["worker", "state", "reason", "by", "at", "scores"]
+
+
+class RoundSerializer(Strict):
+    count = serializers.IntegerField(min_value=1)
+    dismiss_rest = serializers.BooleanField(default=False, help_text="Screen out the others.")
+
+
+class NewInvitesSerializer(Strict):
+    count = serializers.IntegerField(min_value=1, max_value=invites.MOST_AT_ONCE, required=False)
+    notes = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="One for each, in place of `count`.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Give either count or notes.")
+        return {"notes": attrs.get("notes", [""] * attrs.get("count", 0))}
+
+
+class KnownWorkersSerializer(Strict):
+    count = serializers.IntegerField(min_value=1, max_value=invites.MOST_AT_ONCE)
+    min_accuracy = serializers.FloatField(min_value=0, max_value=1, default=None, allow_null=True)
+    min_auroc2 = serializers.FloatField(min_value=0, max_value=1, default=None, allow_null=True)
+
+
+class InviteSerializer(serializers.ModelSerializer):
+    url = serializers.SerializerMethodField()
+    worker = serializers.CharField(source="worker.name", allow_null=True)
+
+    class Meta:
+        model = Invite
+        fields = ["id", "code", "url", "note", "worker", "used_at"]
+
+    def get_url(self, invite: Invite) -> str:
+        return absolute(self.context["request"], invite.path)
+
+
+class ConsentSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Consent
+        fields = ["version", "text", "facts", "created_at"]
 
 
 class Decide(Endpoint):
-    @extend_schema(summary="Decide on a worker", request=None, responses=DecisionSerializer)
-    def post(self, request: Request, project_id: int, worker_id: int, admit: bool) -> Response:
-        """Admit or screen out a worker, whatever their scores."""
+    @extend_schema(
+        summary="Decide on a worker", request=ReasonSerializer, responses=DecidedSerializer
+    )
+    def post(self, request: Request, project_id: int, worker_id: int, state: State) -> Response:
+        """Admit, pause, screen out or block a worker, whatever their scores."""
         project = managed_project(self.user, project_id)
         admission = get_object_or_404(project.admissions.all(), worker_id=worker_id)
-        return Response(DecisionSerializer(decide_by_hand(admission, admit, self.user)).data)
+        reason = parse(ReasonSerializer, request.data)["reason"]
+        return Response(DecidedSerializer(decide_by_hand(admission, state, self.user, reason)).data)
+
+
+class Decisions(Endpoint):
+    lists = True
+
+    @extend_schema(
+        summary="List decisions", parameters=[PageQuery], responses=page_of(DecisionSerializer)
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        rows = Decision.objects.filter(admission__project=managed_project(self.user, project_id))
+        render = DecisionSerializer().to_representation
+        return page(request, rows.select_related("admission__worker", "by"), render)
+
+
+class AdmitBest(Endpoint):
+    @extend_schema(
+        summary="Admit the best of those who wait",
+        request=RoundSerializer,
+        responses=inline_serializer("Admitted", {"admitted": serializers.IntegerField()}),
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        project = managed_project(self.user, project_id)
+        count = admit_best(project, by=self.user, **parse(RoundSerializer, request.data))
+        return Response({"admitted": count})
+
+
+class Retake(Endpoint):
+    roles = ADMINS
+
+    @extend_schema(summary="Allow another memory test", request=None, responses={204: None})
+    def post(self, request: Request, worker_id: int) -> Response:
+        allow_retake(get_object_or_404(User, pk=worker_id, role=Role.WORKER), self.user)
+        return Response(status=204)
+
+
+def _made(request: Request, made: list[Invite]) -> Response:
+    rows = InviteSerializer(made, many=True, context={"request": request}).data
+    return Response({"results": rows, "next": None}, status=201)
+
+
+class Invitations(Endpoint):
+    lists = True
+
+    @extend_schema(
+        summary="List invitations", parameters=[PageQuery], responses=page_of(InviteSerializer)
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        rows = managed_project(self.user, project_id).invites.select_related("worker")
+        return page(request, rows, InviteSerializer(context={"request": request}).to_representation)
+
+    @extend_schema(
+        summary="Make personal invitations",
+        request=NewInvitesSerializer,
+        responses={201: page_of(InviteSerializer)},
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        project = managed_project(self.user, project_id)
+        notes = parse(NewInvitesSerializer, request.data)["notes"]
+        return _made(request, invites.invite_newcomers(project, notes))
+
+
+class InviteKnown(Endpoint):
+    @extend_schema(
+        summary="Invite known workers by their scores",
+        request=KnownWorkersSerializer,
+        responses={201: page_of(InviteSerializer)},
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        project = managed_project(self.user, project_id)
+        wanted = parse(KnownWorkersSerializer, request.data)
+        return _made(request, invites.invite_known(project, self.user, **wanted))
+
+
+class OneInvitation(Endpoint):
+    @extend_schema(summary="Revoke an unused invitation", responses={204: None})
+    def delete(self, request: Request, project_id: int, invite_id: int) -> Response:
+        rows = managed_project(self.user, project_id).invites.all()
+        invites.revoke(get_object_or_404(rows, pk=invite_id))
+        return Response(status=204)
+
+
+class InvitationsFile(Endpoint):
+    @extend_schema(summary="Download invitations", responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
+        found = managed_project(self.user, project_id).invites.select_related("worker")
+        rows = InviteSerializer(found.order_by("pk"), many=True, context={"request": request}).data
+        header = ["url", "note", "worker", "used_at"]
+        return csv_download("invitations.csv", header, ([r[n] for n in header] for r in rows))
+
+
+class Consents(Endpoint):
+    lists = True
+
+    @extend_schema(
+        summary="List the versions of the consent text",
+        parameters=[PageQuery],
+        responses=page_of(ConsentSerializer),
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        rows = managed_project(self.user, project_id).consents.all()
+        return page(request, rows, ConsentSerializer().to_representation)

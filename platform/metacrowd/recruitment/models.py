@@ -1,35 +1,173 @@
+import secrets
+
 from django.db import models
+from django.urls import reverse
 
 from metacrowd.accounts.models import User
-from metacrowd.projects.models import Project
+from metacrowd.projects.models import Project, Task, new_join_code
 
 
 class State(models.TextChoices):
     TESTING = "testing"
     WAITING = "waiting", "Awaiting your decision"
     ADMITTED = "admitted"
+    PAUSED = "paused"
     SCREENED_OUT = "screened_out", "Screened out"
+    BLOCKED = "blocked"
     FINISHED = "finished"
 
 
+HOLDS_A_PLACE = (State.ADMITTED, State.PAUSED, State.FINISHED)
+TURNED_AWAY = (State.SCREENED_OUT, State.BLOCKED)
+
+
+class Part(models.TextChoices):
+    """What a worker guesses their score on."""
+
+    TEST = "test"
+    WORK = "work"
+
+
+class Gender(models.TextChoices):
+    WOMAN = "woman"
+    MAN = "man"
+    OTHER = "other", "Another gender"
+
+
+class Likeness(models.TextChoices):
+    BROWSER = "browser", "the same browser"
+    NETWORK = "network", "the same network and kind of browser"
+
+
+def new_completion_code() -> str:
+    return "".join(secrets.choice("ABCDEFGHJKMNPQRSTUVWXYZ23456789") for _ in range(10))
+
+
+class Consent(models.Model):
+    """One version of all that a project's workers agree to, in Markdown."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="consents", db_index=False)
+    version = models.PositiveIntegerField()
+    text = models.TextField(blank=True)  # the requester's
+    facts = models.TextField()  # the site's
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_version")]
+
+
 class Admission(models.Model):
-    """A worker's standing in a project, with the scores on which it was decided."""
+    """A worker's standing in a project, with their results in its tests."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="admissions", db_index=False)
     worker = models.ForeignKey(User, models.CASCADE, related_name="admissions")
+    consent = models.ForeignKey(Consent, models.RESTRICT, null=True, related_name="admissions")
     consented_at = models.DateTimeField(auto_now_add=True)
-    state = models.CharField(max_length=20, choices=State, default=State.TESTING)
+    age = models.PositiveSmallIntegerField(null=True)
+    gender = models.CharField(max_length=10, choices=Gender, blank=True)
 
-    reason = models.CharField(max_length=300, blank=True)
+    # Keyed digests, by which one person is recognised under two names.
+    browser = models.CharField(max_length=32, blank=True, db_index=True)
+    network = models.CharField(max_length=32, blank=True, db_index=True)
+    twin = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    likeness = models.CharField(max_length=10, choices=Likeness, blank=True)
+
+    state = models.CharField(max_length=20, choices=State, default=State.TESTING)
+    reason = models.CharField(max_length=600, blank=True)
     decided_at = models.DateTimeField(null=True)
-    test_right = models.PositiveIntegerField(null=True)
-    test_size = models.PositiveIntegerField(null=True)
+
+    memory_accuracy = models.FloatField(null=True)
     auroc2 = models.FloatField(null=True)
+    memory_flag = models.CharField(max_length=20, blank=True)
+    test_size = models.PositiveIntegerField(null=True)
+    test_right = models.PositiveIntegerField(null=True)
+    test_guess = models.PositiveIntegerField(null=True)  # of `test_size`
+    # Set once, on first finishing. From a score that went on changing, the gold could be read.
+    work_size = models.PositiveIntegerField(null=True)
+    work_guess = models.PositiveIntegerField(null=True)  # of `work_size`
+    work_gold = models.PositiveIntegerField(null=True)
+    work_right = models.PositiveIntegerField(null=True)  # of `work_gold`
+    guess_due = models.CharField(max_length=10, choices=Part, blank=True)
+
+    completion_code = models.CharField(max_length=20, default=new_completion_code)
+    seconds = models.PositiveIntegerField(null=True)  # credited when their part ends
 
     answer_count = models.PositiveIntegerField(default=0)
+    work_count = models.PositiveIntegerField(default=0)  # answers outside the performance test
     cursor = models.BigIntegerField(default=-1)  # the position of the last task leased
+    reserved_until = models.DateTimeField(null=True)
     seen_at = models.DateTimeField()
     waiting_since = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "worker"], name="one_admission")]
+
+    @property
+    def test_accuracy(self) -> float | None:
+        return (self.test_right or 0) / self.test_size if self.test_size else None
+
+    @property
+    def self_error(self) -> float | None:
+        """Their guess less their score in the performance test, as a share of it."""
+        if self.test_guess is None or not self.test_size:
+            return None
+        return (self.test_guess - (self.test_right or 0)) / self.test_size
+
+
+class Decision(models.Model):
+    """One change of a worker's standing. `scores` holds their scores and the filters just then."""
+
+    admission = models.ForeignKey(Admission, models.CASCADE, related_name="decisions")
+    state = models.CharField(max_length=20, choices=State)
+    reason = models.CharField(max_length=600)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    scores = models.JSONField()
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class Intake(models.Model):
+    """The row that admissions to one project lock, so that two never take the last place."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    cursor = models.BigIntegerField(default=-1)  # the position of the last task reserved
+
+
+class Reservation(models.Model):
+    """A task in a worker's share, until they answer it. It counts until `reserved_until`."""
+
+    admission = models.ForeignKey(Admission, models.CASCADE, related_name="reservations")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "admission"], name="one_reservation")
+        ]
+
+
+class Invite(models.Model):
+    """A personal link to a project. With `worker` set, nobody else can use it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invites")
+    code = models.CharField(max_length=32, unique=True, default=new_join_code)
+    note = models.CharField(max_length=200, blank=True)
+    worker = models.ForeignKey(User, models.CASCADE, null=True, related_name="invites")
+    used_at = models.DateTimeField(null=True)
+
+    @property
+    def path(self) -> str:
+        return reverse("join", args=[self.code])
+
+
+class Remnant(models.Model):
+    """What a block or unpaid work needs of someone who has deleted their data.
+
+    Nothing links it to their answers.
+    """
+
+    # Random, since ids in the order of deletion could be matched to the anonymous workers.
+    id = models.CharField(max_length=32, primary_key=True, default=new_join_code)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="remnants")
+    blocked_browser = models.CharField(max_length=32, blank=True, db_index=True)
+    completion_code = models.CharField(max_length=20, blank=True)
+    answer_count = models.PositiveIntegerField(null=True)
+    seconds = models.PositiveIntegerField(null=True)

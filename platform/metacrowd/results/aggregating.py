@@ -95,7 +95,7 @@ def _labels(project: Project) -> Iterator[dict[str, Any]]:
     )
     options: dict[str, dict[str, Any]] = {method: {} for method in Method.values}
     if project.has_memory_test:
-        tests = MemoryTest.objects.filter(worker__admissions__project=project)
+        tests = MemoryTest.objects.filter(worker__admissions__project=project, current=True)
         scores = list(tests.values_list("worker_id", "auroc2"))
         options[Method.CALIBRATED]["pretests"] = _columns(scores, "worker", "auroc2")
     results = [aggregation.held_out(crowd, method, **options[method]) for method in options]

@@ -3,9 +3,11 @@
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseRedirect
 from django.middleware.common import CommonMiddleware
+from django.urls import reverse
 from django.urls.converters import IntConverter
+from django.utils.http import url_has_allowed_host_and_scheme
 
 
 class Id(IntConverter):
@@ -24,6 +26,13 @@ class AddSlash(CommonMiddleware):
 def absolute(request: HttpRequest, path: str) -> str:
     """Return the full address of a path: under the public address, where one is set."""
     return f"{settings.PUBLIC_URL or f'{request.scheme}://{request.get_host()}'}{path}"
+
+
+def back(request: HttpRequest, route: str, *args: int) -> HttpResponseRedirect:
+    """Return to the page that a button was on, which its form names in `next`, or go to `route`."""
+    page = request.POST.get("next", "")
+    known = page.startswith("/") and url_has_allowed_host_and_scheme(page, None)
+    return HttpResponseRedirect(page if known else reverse(route, args=args))
 
 
 def is_local(url: str) -> bool:

@@ -1,5 +1,7 @@
 """Filters and tags that every template has."""
 
+import math
+
 import nh3
 from django import template
 from django.conf import settings
@@ -32,14 +34,22 @@ def decimals(number: float | str | None) -> str:
     return f"{number:.2f}" if isinstance(number, float | int) else "–"
 
 
+@register.filter
+def minutes(seconds: int | str | None) -> str:
+    return f"{math.ceil(seconds / 60):,} min" if isinstance(seconds, int) else "–"
+
+
 @register.simple_tag
 def is_demo() -> bool:
     return bool(settings.DEMO)
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: template.RequestContext, text: str, route: str, *args: int) -> SafeString:
-    """Return a link that is marked when it leads to the page being shown."""
-    path = reverse(route, args=args)
-    current = "page" if path == context.request.path else "false"
+def nav_link(
+    context: template.RequestContext, text: str, route: str, *args: int, over: str = ""
+) -> SafeString:
+    """Return a link that is marked on its own page, and on the routes that it is `over`."""
+    path, match = reverse(route, args=args), context.request.resolver_match
+    above = match and match.url_name in over.split()
+    current = "page" if path == context.request.path else "true" if above else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', path, current, text)

@@ -1,0 +1,61 @@
+"""Making gold: the requester labels a random sample of a draft's tasks, on the worker's page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from metacrowd.database import writing
+from metacrowd.projects.editing import locked_draft
+from metacrowd.projects.lifecycle import SHORTEST_TEST
+from metacrowd.projects.models import Project
+from metacrowd.projects.submissions import (
+    NOT_YOURS,
+    Card,
+    Refusal,
+    RefusedError,
+    Submission,
+    chosen,
+)
+
+LEAST_CONFIDENCE = 3  # a label that its own maker doubts would fail honest workers
+
+
+def gold_wanted(project: Project) -> int:
+    """Enough for the performance test, but no more than leaves half of the tasks as work."""
+    half = max(project.task_count // 2, min(SHORTEST_TEST, project.task_count - 1))
+    return min(project.test_length, half)
+
+
+def label_sample(project: Project, submissions: Sequence[Submission], want: int) -> dict[str, Any]:
+    """Store the requester's labels as gold, and return the next tasks. A lease is a task's id."""
+    with writing():
+        project = locked_draft(project, "A sample can be labelled")
+        refused = []
+        for submission in submissions:
+            try:
+                _label(project, submission)
+            except RefusedError as refusal:
+                refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+    have, wanted = project.tasks.exclude(gold="").count(), gold_wanted(project)
+    unseen = project.tasks.filter(gold="", sampled=False).order_by("position")
+    tasks = unseen.values_list("pk", "posts")[: max(0, min(want, wanted - have))]
+    return {
+        "tasks": [Card(lease=pk, posts=posts, choices=project.choices) for pk, posts in tasks],
+        "refused": refused,
+        "answered": have,
+        "total": max(have, wanted),
+    }
+
+
+def _label(project: Project, submission: Submission) -> None:
+    task = project.tasks.filter(pk=submission.lease).first()
+    if not task or (task.gold and not task.sampled):
+        raise RefusedError(NOT_YOURS)
+    label = "" if submission.skip else chosen(submission, project.choices)
+    task.gold, task.sampled = label if submission.confidence >= LEAST_CONFIDENCE else "", True
+    task.save(update_fields=["gold", "sampled"])
+
+
+def forget_sample(project: Project) -> None:
+    with writing():
+        sampled = locked_draft(project, "A sample can be forgotten").tasks.filter(sampled=True)
+        sampled.update(gold="", sampled=False)

@@ -1,0 +1,33 @@
+"""What a worker agrees to, and the record of each version of it."""
+
+import hashlib
+from dataclasses import asdict, dataclass
+
+from django.template.loader import render_to_string
+
+from metacrowd.projects.models import Project
+from metacrowd.recruitment.models import Consent
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The requester's words and the site's. Rendered apart, the first cannot hide the second."""
+
+    text: str
+    facts: str
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{self.text}\0{self.facts}".encode()).hexdigest()
+
+
+def terms_of(project: Project) -> Terms:
+    return Terms(project.consent, render_to_string("recruitment/facts.md", {"project": project}))
+
+
+def record_version(project: Project) -> Consent:
+    """Return the version now shown, numbering it if it is new. The caller holds the intake."""
+    shown = asdict(terms_of(project))
+    return project.consents.filter(**shown).first() or project.consents.create(
+        version=project.consents.count() + 1, **shown
+    )

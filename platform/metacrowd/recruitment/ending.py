@@ -1,0 +1,107 @@
+"""A worker's guesses of their score, and what they are told when their part ends."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Least
+
+from metacrowd.pretests.memory import finished_test
+from metacrowd.projects.models import Answer, Project, Status
+from metacrowd.recruitment.models import TURNED_AWAY, Admission, Part, State
+from metacrowd.recruitment.places import release
+
+LONGEST_CREDIT_MS = 5 * 60 * 1000  # for one answer: any longer, and they were away
+FEWEST_SCORED = 5  # a score on fewer gold tasks would say too much about single answers
+
+
+def finish(admission: Admission) -> None:
+    """End an admitted worker's part. The first time, fix the score on their work."""
+    admission.state = State.FINISHED
+    release(admission)
+    credit_time(admission)
+    if admission.work_size is None:
+        gold = _answers(admission).filter(task__in_test=False).exclude(task__gold="")
+        found = gold.aggregate(all=Count("pk"), right=Count("pk", filter=Q(label=F("task__gold"))))
+        admission.work_size = admission.work_count
+        admission.work_gold, admission.work_right = found["all"], found["right"]
+        if admission.work_size >= FEWEST_SCORED and (found["all"] or admission.test_size):
+            admission.guess_due = Part.WORK
+    admission.save()
+
+
+def end_at_close(admission: Admission) -> None:
+    """Closing finishes those at work. The others keep their standing, in case it reopens."""
+    if admission.state == State.ADMITTED:
+        finish(admission)
+    else:
+        credit_time(admission)
+        admission.save(update_fields=["seconds"])
+
+
+def credit_time(admission: Admission) -> None:
+    """Add up the time spent on answers, and on the memory test if it was taken since joining."""
+    spent = Sum(Least("ms", LONGEST_CREDIT_MS), filter=Q(ms__isnull=False), default=0)
+    ms = _answers(admission).aggregate(ms=spent)["ms"]
+    test = finished_test(admission.worker_id) if admission.memory_accuracy is not None else None
+    if test and test.finished_at and test.finished_at > admission.consented_at:
+        ms += test.study_ms + test.words.aggregate(ms=spent)["ms"]
+    admission.seconds = round(ms / 1000)
+
+
+def _answers(admission: Admission) -> QuerySet[Answer]:
+    return Answer.objects.filter(project=admission.project_id, worker=admission.worker_id)
+
+
+def wanted_guess(admission: Admission, project: Project) -> dict[str, Any] | None:
+    if not admission.guess_due:
+        return None
+    of_test = admission.guess_due == Part.TEST
+    return {
+        "about": admission.guess_due,
+        "out_of": admission.test_size if of_test else admission.work_size,
+        "needed": admission.state == State.TESTING and project.max_self_error is not None,
+    }
+
+
+def take_guess(admission: Admission, project: Project, about: str, right: int | None) -> None:
+    """Store a guess, or a refusal to make one. One that is not due, such as a retry, is ignored."""
+    if admission.guess_due != about or not (wanted := wanted_guess(admission, project)):
+        return
+    if right is None and wanted["needed"]:
+        raise ValidationError({"guess": "This project needs a guess before it can decide."})
+    if right is not None and right > wanted["out_of"]:
+        raise ValidationError({"guess": f"There were only {wanted['out_of']} tasks."})
+    setattr(admission, f"{about}_guess", right)
+    admission.guess_due = ""
+    admission.save(update_fields=[f"{about}_guess", "guess_due"])
+
+
+def has_ended(admission: Admission, project: Project) -> bool:
+    return admission.state in (*TURNED_AWAY, State.FINISHED) or project.status == Status.CLOSED
+
+
+def final_score(admission: Admission, project: Project) -> dict[str, Any] | None:
+    """Return a worker's scores once their part has ended, and they have made any guess."""
+    if admission.guess_due or not has_ended(admission, project):
+        return None
+    scored = (admission.work_gold or 0) >= FEWEST_SCORED
+    return {
+        "test_right": admission.test_right,
+        "test_size": admission.test_size,
+        "test_guess": admission.test_guess,
+        "work_right": admission.work_right if scored else None,
+        "work_gold": admission.work_gold if scored else None,
+        "work_guess": admission.work_guess,
+        "work_size": admission.work_size,
+        "memory_accuracy": admission.memory_accuracy,
+        "auroc2": admission.auroc2,
+    }
+
+
+def receipt(admission: Admission, project: Project) -> dict[str, Any] | None:
+    """Return the time credited and the completion code, once a worker's part has ended."""
+    if not has_ended(admission, project):
+        return None
+    code = admission.completion_code if project.gives_codes else None
+    return {"seconds": admission.seconds or 0, "completion_code": code}

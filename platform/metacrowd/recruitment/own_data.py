@@ -1,0 +1,120 @@
+"""All that the site holds about a worker: handing it to them, and deleting it."""
+
+import secrets
+from typing import Any
+
+from metacrowd.accounts.models import User, new_secret
+from metacrowd.database import writing
+from metacrowd.pretests.models import MemoryTest, Phase
+from metacrowd.recruitment.ending import credit_time, final_score, receipt
+from metacrowd.recruitment.models import TURNED_AWAY, Admission, Remnant, State
+from metacrowd.recruitment.places import release
+
+PERSONAL = [
+    *("age", "gender", "browser", "network", "twin", "likeness", "seconds"),
+    *("memory_accuracy", "auroc2", "memory_flag", "test_guess", "work_guess", "guess_due"),
+]
+
+
+def admissions_of(worker: User) -> list[Admission]:
+    return list(worker.admissions.select_related("project", "consent").order_by("-seen_at"))
+
+
+def shown_memory_test(worker: User, admissions: list[Admission]) -> MemoryTest | None:
+    """Return the memory test, unless the worker has yet to end the first project that uses it."""
+    users = [a for a in admissions if a.project.has_memory_test]
+    if users and not any(final_score(a, a.project) for a in users):
+        return None
+    return worker.memory_tests.filter(current=True, phase=Phase.DONE).first()
+
+
+def own_data(worker: User) -> dict[str, Any]:
+    """Leave out which answers were right, and the scores of a project that is still under way."""
+    admissions = admissions_of(worker)
+    scored = shown_memory_test(worker, admissions) is not None
+    tests = worker.memory_tests.order_by("pk")
+    return {
+        "name": worker.name,
+        "created_at": worker.created_at,
+        "memory_tests": [_memory_test(test, scored or not test.current) for test in tests],
+        "projects": [_project(admission) for admission in admissions],
+        "invitations": list(worker.invites.values("project__name", "note", "used_at")),
+    }
+
+
+def _memory_test(test: MemoryTest, scored: bool) -> dict[str, Any]:
+    judged = test.words.exclude(said_old=None).order_by("pk")
+    return {
+        "language": test.language,
+        "started_at": test.started_at,
+        "finished_at": test.finished_at,
+        "accuracy": test.accuracy if scored else None,
+        "auroc2": test.auroc2 if scored else None,
+        "answers": list(judged.values("word", "said_old", "confidence", "ms")),
+    }
+
+
+def _project(admission: Admission) -> dict[str, Any]:
+    project, consent = admission.project, admission.consent
+    score = final_score(admission, project)
+    answers = project.answers.filter(worker=admission.worker_id).order_by("pk")
+    decisions = admission.decisions.order_by("pk").values("at", "state")
+    return {
+        "name": project.name,
+        "question": project.question,
+        "state": admission.state,
+        "consented_at": admission.consented_at,
+        "consent": consent and {n: getattr(consent, n) for n in ("version", "text", "facts")},
+        "age": admission.age,
+        "gender": admission.gender or None,
+        "marks": {"browser": admission.browser, "network": admission.network},
+        "decisions": list(decisions),
+        "score": score,
+        "receipt": receipt(admission, project),
+        "answers": list(answers.values("label", "confidence", "ms", "answered_at")),
+    }
+
+
+def delete_data(worker: User) -> list[Remnant]:
+    """Leave only the worker's answers, under a name that nobody can sign in to.
+
+    Returns what was kept of paid work, with the codes by which they can still claim it.
+    """
+    kept = []
+    with writing():
+        for admission in worker.admissions.select_for_update(no_key=True).order_by("pk"):
+            kept.append(_keep_remnant(admission))
+            _anonymise(admission)
+        Admission.objects.filter(twin=worker).update(twin=None)
+        for rows in (worker.memory_tests, worker.invites, worker.tokens):
+            rows.all().delete()
+        worker.name, worker.deleted = f"deleted-{secrets.token_hex(5)}", True
+        worker.link_secret, worker.last_login = new_secret(), None
+        worker.set_unusable_password()  # a new one, which ends every session
+        worker.save()
+    return [remnant for remnant in kept if remnant.completion_code]
+
+
+def _keep_remnant(admission: Admission) -> Remnant:
+    remnant = Remnant(project=admission.project)
+    if admission.state == State.BLOCKED:
+        remnant.blocked_browser = admission.browser
+    credit_time(admission)
+    if admission.project.paid and (admission.answer_count or admission.seconds):
+        remnant.completion_code = admission.completion_code
+        remnant.answer_count, remnant.seconds = admission.answer_count, admission.seconds
+    if remnant.blocked_browser or remnant.completion_code:
+        remnant.save()
+    return remnant
+
+
+def _anonymise(admission: Admission) -> None:
+    release(admission)
+    admission.decisions.all().delete()
+    blank = Admission()
+    for name in PERSONAL:
+        setattr(admission, name, getattr(blank, name))
+    if admission.state not in TURNED_AWAY:
+        admission.state = State.FINISHED if admission.work_count else State.SCREENED_OUT
+    admission.completion_code, admission.reason = "", "Deleted their data."
+    admission.save()

@@ -1,0 +1,110 @@
+"""The places in a project: the cap on its workers, and the tasks set aside for each of them."""
+
+import random
+from datetime import datetime, timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from metacrowd.database import MAX_ID, batches, insert, sql
+from metacrowd.projects.models import LARGEST_SHARE, Project
+from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake
+
+RESERVED_FOR = timedelta(hours=1)  # from the worker's last request
+RESERVED_WHILE_AWAY = timedelta(days=2)  # for one whom the requester admits
+ACTIVE_FOR = timedelta(minutes=5)
+MEMORY_TEST_TAKES = timedelta(minutes=20)  # at most, and the project hears nothing meanwhile
+HAS_ROOM = (
+    "t.answer_count < t.wanted AND t.wanted > t.answer_count + (SELECT count(*)"
+    " FROM recruitment_reservation r JOIN recruitment_admission a ON a.id = r.admission_id"
+    " WHERE r.task_id = t.id AND a.reserved_until > %s)"
+)
+
+
+def hold_intake(project: Project) -> Intake:
+    """Make other admissions wait until this transaction ends. Lock any admissions before this."""
+    return Intake.objects.select_for_update().get_or_create(project_id=project.pk)[0]
+
+
+def places_left(project: Project) -> int | None:
+    """Return how many more workers the cap allows, or None without a cap."""
+    if project.max_workers is None:
+        return None
+    return max(0, project.max_workers - project.admissions.filter(state__in=HOLDS_A_PLACE).count())
+
+
+def has_work_to_give(project: Project) -> bool:
+    if project.study:
+        return True
+    if project.has_shares:
+        query = f"SELECT 1 FROM projects_task t WHERE t.project_id = %s AND {HAS_ROOM} LIMIT 1"
+        return bool(sql(query, project.pk, timezone.now()))
+    return project.tasks.filter(answer_count__lt=F("wanted")).exists()
+
+
+def share_size(project: Project) -> int:
+    return min(project.tasks_per_worker or LARGEST_SHARE, project.work_count)
+
+
+def reserve(admission: Admission, project: Project, until: datetime) -> int:
+    """Set aside what is missing from a worker's share, and return how many tasks it now holds.
+
+    Shares are dealt one after another round the tasks. Every task then fills at the same pace,
+    so the last workers still find enough different ones.
+    """
+    intake, now = hold_intake(project), timezone.now()
+    mine = admission.reservations.all()
+    if not (admission.reserved_until and admission.reserved_until > now):
+        mine.delete()  # others may have taken these
+    if not (held := mine.count()):
+        shown = project.leases.filter(worker=admission.worker_id, closed=False, task__in_test=False)
+        held = _add(admission, list(shown.values_list("task_id", flat=True)))
+    for after, last in ((intake.cursor, MAX_ID), (-1, intake.cursor)):
+        if (need := share_size(project) - admission.work_count - held) <= 0:
+            break
+        if found := _free(admission, project, after, last, need, now):
+            held += _add(admission, [task for task, _ in found])
+            intake.cursor = found[-1][1]
+    intake.save()
+    admission.reserved_until = until
+    admission.save(update_fields=["reserved_until"])
+    return held
+
+
+def _free(
+    admission: Admission, project: Project, after: int, last: int, count: int, now: datetime
+) -> list[tuple[int, int]]:
+    room, parameters = ("NOT t.in_test", []) if project.study else (HAS_ROOM, [now])
+    return sql(
+        "SELECT t.id, t.position FROM projects_task t"
+        f" WHERE t.project_id = %s AND t.position > %s AND t.position <= %s AND {room}"
+        " AND 1 > (SELECT count(*) FROM projects_lease WHERE task_id = t.id AND worker_id = %s)"
+        " AND 1 > (SELECT count(*) FROM recruitment_reservation"
+        " WHERE task_id = t.id AND admission_id = %s) ORDER BY t.position LIMIT %s",
+        *(project.pk, after, last, *parameters, admission.worker_id, admission.pk, count),
+    )
+
+
+def _add(admission: Admission, tasks: list[int]) -> int:
+    """Store reservations in an order of the worker's own, which is the order of asking."""
+    for batch in batches(random.sample(tasks, len(tasks))):
+        rows = [{"admission_id": admission.pk, "task_id": task} for task in batch]
+        insert("recruitment_reservation", rows)
+    return len(tasks)
+
+
+def release(admission: Admission) -> None:
+    if admission.reserved_until:
+        admission.reservations.all().delete()
+        admission.reserved_until = None
+
+
+def active_workers(project_id: int, now: datetime) -> int:
+    """Count the workers who are at work, or about to be."""
+    [(count,)] = sql(
+        "SELECT count(*) FROM recruitment_admission"
+        " WHERE project_id = %s AND"
+        " (state = 'admitted' AND seen_at > %s OR state = 'testing' AND seen_at > %s)",
+        *(project_id, now - ACTIVE_FOR, now - MEMORY_TEST_TAKES),
+    )
+    return int(count)

@@ -1,0 +1,83 @@
+"""A worker's own pages: joining, their projects and scores, and deleting their data."""
+
+from django.contrib.auth import logout
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from metacrowd.accounts.access import WORKERS, PageRequest, only, sign_in
+from metacrowd.accounts.links import private_path
+from metacrowd.accounts.models import User
+from metacrowd.accounts.people import add_anonymous_worker
+from metacrowd.database import writing
+from metacrowd.pretests.memory import finished_test
+from metacrowd.projects.memory_setup import screening_minutes
+from metacrowd.projects.models import Status
+from metacrowd.recruitment import own_data
+from metacrowd.recruitment.consent import terms_of
+from metacrowd.recruitment.ending import final_score, receipt
+from metacrowd.recruitment.forms import DemographicsForm
+from metacrowd.recruitment.joining import find_door, join, why_not_join
+from metacrowd.recruitment.marks import flag_twins, mark_browser, marks_of
+from metacrowd.recruitment.plain_words import describe_memory
+from metacrowd.web.addresses import absolute
+from metacrowd.web.forms import posted
+
+
+@never_cache
+def join_page(request: HttpRequest, code: str) -> HttpResponse:
+    if not (door := find_door(code)):
+        raise Http404
+    project, marks = door.project, marks_of(request)
+    worker = request.user if isinstance(request.user, User) and request.user.is_worker else None
+    if worker and project.admissions.filter(worker=worker).exists():
+        return redirect("work", project.pk)
+    refusal, terms = why_not_join(door, worker, marks), terms_of(project)
+    form = DemographicsForm(posted(request))
+    changed = request.POST.get("terms", terms.digest) != terms.digest
+    if request.POST.get("consent") == "yes" and form.is_valid() and not (refusal or changed):
+        try:
+            with writing():
+                joiner = worker or add_anonymous_worker()
+                admission = join(project, joiner, door.invite, marks, **form.cleaned_data)
+            flag_twins(admission)
+            sign_in(request, joiner)
+            return redirect("work", project.pk)
+        except ValidationError as error:
+            refusal = error.messages[0]  # another has just taken the invitation or the last place
+    context = {
+        "project": project,
+        "refusal": refusal,
+        "terms": terms,
+        "changed": changed,
+        "form": form,
+        "memory_test": project.has_memory_test and not (worker and finished_test(worker.pk)),
+        "minutes": screening_minutes(project.test_size),
+    }
+    return mark_browser(request, render(request, "recruitment/join.html", context))
+
+
+@only(WORKERS)
+def worker_home(request: PageRequest) -> HttpResponse:
+    admissions = own_data.admissions_of(request.user)
+    memory = own_data.shown_memory_test(request.user, admissions)
+    invites = request.user.invites.filter(used_at=None, project__status=Status.OPEN)
+    context = {
+        "projects": [(a, final_score(a, a.project), receipt(a, a.project)) for a in admissions],
+        "memory": memory and describe_memory(memory),
+        "invites": invites.select_related("project"),
+        "private_link": absolute(request, private_path(request.user)),
+    }
+    return render(request, "recruitment/worker_home.html", context)
+
+
+@only(WORKERS)
+def delete_me(request: PageRequest) -> HttpResponse:
+    if request.POST.get("delete") != "yes":
+        return render(request, "recruitment/delete.html")
+    owed = own_data.delete_data(request.user)
+    logout(request)
+    response = render(request, "recruitment/deleted.html", {"owed": owed})
+    response["Clear-Site-Data"] = '"storage"'
+    return response

@@ -1,0 +1,1 @@
+ROWS = {"GET workers/": {"admin"}, "GET api/v1/workers/": {"admin"}}
