@@ -13,8 +13,8 @@ from metacog.checks import Floats, column, counts, equally_long, outcomes
 from metacog.estimate import Estimate, divide, wilson
 
 # A placement's variance, as a part of A(1 - A), is 1/3 for an area A of 0.5 and no ties. That
-# stands in for the observed part, with the weight of a few answers, where answers are few.
-USUAL_PART, USUAL_WEIGHT = 1 / 3, 3
+# stands in for the observed part where answers are few, or where A is near 0 or 1.
+USUAL_PART, USUAL_WEIGHT = 1 / 3, 0.75
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,13 @@ def auroc2_estimate(right: ArrayLike, wrong: ArrayLike) -> Estimate:
     """
     rights, wrongs = counts(right=right, wrong=wrong)
     area, trials = area_under(rights, wrongs), rights.sum(-1) + wrongs.sum(-1)
-    inner = (area * trials + 1) / (trials + 2)
     inverse_size = np.zeros_like(area)
     for own, other, mean in ((rights, wrongs, area), (wrongs, rights, 1 - area)):
         placement = divide(_below(other), other.sum(-1, keepdims=True))
-        squares = (own * (placement - mean[..., None]) ** 2).sum(-1) / (inner * (1 - inner))
+        squares = (own * (placement - mean[..., None]) ** 2).sum(-1)
         size = own.sum(-1)
-        part = (squares + USUAL_WEIGHT * USUAL_PART) / (size - 1 + USUAL_WEIGHT)
+        weight = np.maximum(size - 1, 0) * area * (1 - area)
+        part = (squares + USUAL_WEIGHT * USUAL_PART) / (weight + USUAL_WEIGHT)
         inverse_size = inverse_size + divide(part, size)
     return wilson(area, 1 / inverse_size, trials)
 
