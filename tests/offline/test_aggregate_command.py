@@ -4,31 +4,15 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
 import aggregation
 from benchmarks.servers import environment
-from metacrowd.cli import app
 from metacrowd.offline import files
 
+COMMAND = "aggregate"
 CLEAN = (
     "task,worker,label,confidence\n001,a,yes,0.8\n001,b,no,0.5\n1,a,NA,1\n1,b,NA,0.6\n=2,a,no,0.7\n"
 )
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def command(answers, *options, **others):
-        for name, text in (others | {"answers": answers}).items():
-            (tmp_path / f"{name}.csv").write_bytes(text.encode() if isinstance(text, str) else text)
-        named = [part for name in others for part in (f"--{name}", f"{name}.csv")]
-        return CliRunner().invoke(
-            app, ["aggregate", "answers.csv", *named, *options], catch_exceptions=False
-        )
-
-    return command
 
 
 def rows(text):

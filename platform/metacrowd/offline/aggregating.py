@@ -1,6 +1,7 @@
 """`metacrowd aggregate`."""
 
 import math
+from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -81,7 +82,7 @@ def _read(request: Request) -> aggregation.Crowd:
         if request.gold
         else {}
     )
-    spelling = answer_files.spellings([*columns["label"], *gold.values()], choices)
+    spelling = answer_files.spellings(Counter([*columns["label"], *gold.values()]), choices)
     crowd = aggregation.Crowd.read(
         columns | {"label": list(map(spelling.get, columns["label"]))},
         gold={task: spelling[label] for task, label in gold.items()},

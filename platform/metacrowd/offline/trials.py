@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from aggregation.arrays import Codes, Floats
 from aggregation.columns import MISSING, Objects, factorize, places, recode
-from metacrowd.offline.files import REPLACED, UNLABELLED, load, say_counts
+from metacrowd.offline.files import REPLACED, UNLABELLED, load, say, say_counts
 from metacrowd.projects.choices import label_key
 from metacrowd.results import answer_files
 
@@ -35,15 +35,13 @@ def read(
     given = load(
         answers, partial(answer_files.trial_columns, own_truth=not gold, by=by, scale=scale)
     )
+    size = len(given["label"])
     if gold:
         truths = load(gold, partial(answer_files.gold_labels, choices=()))
         tasks, task = factorize(given["task"], "task")
-        given["truth"] = np.array([*(truths.get(one, "") for one in tasks), ""], object)[
-            task
-        ].tolist()
-    size = len(given["label"])
+        given["truth"] = [truths.get(one, "") for one in tasks]
     choices, both = _spelt_once(given["label"] + given["truth"])
-    label, truth = both[:size], both[size:]
+    label, truth = both[:size], recode(task, both[size:]) if gold else both[size:]
     names, group = _spelt_once(given["group"]) if by else ([], np.full(size, MISSING))
     workers, worker = factorize(given["worker"], "worker")
     rows = np.flatnonzero(label != MISSING)
@@ -56,9 +54,13 @@ def read(
     if not len(kept):
         cause = f"None of its tasks is in {answers}" if gold else "No answer has a true label"
         raise ValidationError(f"{gold or answers}: {cause}.")
-    if not np.isin(true := np.unique(truth[kept]), label).any():
-        unanswered = " or ".join(choices[place] for place in true[:5])
-        raise ValidationError(f"{gold or answers}: No answer says {unanswered}.")
+    said, true = ({choices[at] for at in np.unique(codes)} for codes in (label[rows], truth[kept]))
+    if said.isdisjoint(true):
+        raise ValidationError(f"{gold or answers}: No answer says {_some(true, ' or ')}.")
+    if true - said:
+        say(f"True labels that no answer gives: {_some(true - said)}.")
+    if said - true:
+        say(f"Labels that are never the true one: {_some(said - true)}.")
     confidence = np.array(given.get("confidence", [None] * size), np.float64)
     seconds = np.array(given["seconds"], np.float64) if "seconds" in given else None
     say_counts(
@@ -91,9 +93,16 @@ def read(
 def _spelt_once(texts: list[str]) -> tuple[list[str], Codes]:
     """Return the sorted texts, whatever their case and spacing, and each one's place or MISSING."""
     seen, codes = factorize(texts, "label")
-    spelling = answer_files.spellings(texts)
+    spelling = answer_files.spellings(
+        dict(zip(seen, np.bincount(codes[codes != MISSING]), strict=True))
+    )
     known = sorted({spelling[text] for text in seen}, key=label_key)
     return known, recode(codes, places([spelling[text] for text in seen], known))
+
+
+def _some(labels: set[str], between: str = ", ") -> str:
+    shown = [f"“{label[:40]}”" for label in sorted(labels)]
+    return between.join(shown if len(shown) <= 5 else [*shown[:4], f"{len(shown) - 4:,} more"])
 
 
 def _guesses(given: dict[str, list[Any]], group: Codes) -> dict[int, dict[str, float]]:

@@ -1,8 +1,7 @@
 """What the columns of files of answers, of gold and of pre-test scores mean."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -84,7 +83,8 @@ def gold_labels(table: Table, choices: Sequence[str]) -> dict[str, str]:
     for task, label, (number, _) in zip(
         _ids(table, "task", labels), labels, table.rows, strict=True
     ):
-        if label and label_key(gold.setdefault(task, label)) != label_key(label):
+        first = gold.setdefault(task, label) if label else label
+        if first != label and label_key(first) != label_key(label):
             raise ValidationError(
                 f"Row {number}: task “{task}” has the gold “{gold[task]}” already."
             )
@@ -102,9 +102,9 @@ def pretest_columns(table: Table) -> dict[str, list[Any]]:
     return {"worker": table.ids(_require(table, "worker")), **scores}
 
 
-def spellings(labels: Sequence[str], choices: Sequence[str] = ()) -> dict[str, str]:
+def spellings(counts: Mapping[str, int], choices: Sequence[str] = ()) -> dict[str, str]:
     """Map each label to the one spelling of it: that among the choices, or else the commonest."""
-    counts, usual = Counter(labels), {label_key(choice): choice for choice in choices}
+    usual = {label_key(choice): choice for choice in choices}
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         usual.setdefault(label_key(label), label)
     return {label: usual[label_key(label)] for label in counts}
