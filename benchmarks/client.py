@@ -18,9 +18,9 @@ class Client:
         self.connection = kind(parts.netloc, timeout=300)
         self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    def call(self, path: str, body: Any = None) -> Any:
-        """GET a path under /api/v1/, or POST a body to it."""
-        method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+    def call(self, path: str, body: Any = None, method: str = "POST") -> Any:
+        """GET a path under /api/v1/, or send a body to it."""
+        method, data = ("GET", None) if body is None else (method, json.dumps(body).encode())
         self.connection.request(method, f"/api/v1/{path}", data, self.headers)
         response = self.connection.getresponse()
         reply = response.read()

@@ -16,10 +16,31 @@ posts.onscroll = markMore;
 new ResizeObserver(markMore).observe(posts);
 more.onclick = () => posts.scrollBy(0, 0.8 * posts.clientHeight);
 
-// Resolves with the worker's answer to one task.
+// Time spent in another tab is no part of an answer's time.
+let hiddenAt = 0;
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) hiddenAt = performance.now();
+  else if (asking) asking.shownAt += performance.now() - Math.max(hiddenAt, asking.shownAt);
+});
+
+// Asks for answers until the server has no more tasks to give, or wants a guess first.
+export async function answerAll(feed, memory) {
+  for (;;) {
+    if (!feed.next) {
+      const slow = setTimeout(show, 400, "loading");
+      await feed.sync();
+      clearTimeout(slow);
+    }
+    if (!feed.next || feed.reply.guess) return;
+    feed.answer(await ask(feed.next, { answered: feed.answered, total: feed.reply.total, memory }));
+  }
+}
+
+// Resolves with the answer to one task. For a word of the memory test, `memory` is its language.
 export function ask(task, { answered, total, memory }) {
-  card.classList.toggle("memory", memory);
+  card.classList.toggle("memory", Boolean(memory));
   posts.replaceChildren(...task.posts.map((text) => element("p", text, memory ? "word" : "post")));
+  if (memory) posts.firstChild.lang = memory;
   drawChoices(task.choices, memory);
   Object.assign(card.querySelector("progress"), { max: total, value: answered });
   show("card", { answered });

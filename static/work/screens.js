@@ -16,7 +16,7 @@ export function show(name, fields = {}) {
 
 function fill(parent, fields) {
   for (const [name, value] of Object.entries(fields)) {
-    parent.querySelector(`[data-field="${name}"]`).textContent = value;
+    for (const field of parent.querySelectorAll(`[data-field="${name}"]`)) field.textContent = value;
   }
 }
 
@@ -26,18 +26,39 @@ export function read(name, fields) {
   return new Promise((resolve) => (button.onclick = resolve));
 }
 
-export function showEnd({ state, answered, score }) {
-  const screen = show("end", { answered });
-  for (const text of screen.querySelectorAll("[data-end]")) text.hidden = text.dataset.end !== state;
+// Resolves with the number that the worker thinks they got right, or null if they decline.
+export function askGuess({ about, out_of, needed }) {
+  const form = show("guess", { out_of });
+  for (const text of form.querySelectorAll("[data-about]")) text.hidden = text.dataset.about !== about;
+  const { right, decline } = form.elements;
+  Object.assign(right, { value: "", max: out_of }).focus();
+  decline.hidden = needed;
+  return new Promise((resolve) => {
+    decline.onclick = () => resolve(null);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      resolve(right.valueAsNumber);
+    };
+  });
+}
+
+export function showEnd({ state, answered, score, receipt }) {
+  const outOf = (part, whole) => (part === null || !whole ? null : `${part} / ${whole}`);
   const figures = {
-    test: score.test_size ? `${score.test_right} / ${score.test_size}` : undefined,
+    answered,
+    test: outOf(score.test_right, score.test_size),
+    test_guess: score.test_guess,
+    work: outOf(score.work_right, score.work_gold),
+    work_guess: outOf(score.work_guess, score.work_size),
     memory: score.memory_accuracy?.toLocaleString("en", { style: "percent" }),
     auroc2: score.auroc2?.toFixed(2),
+    minutes: Math.ceil(receipt.seconds / 60) || null,
   };
-  for (const stat of screen.querySelectorAll("[data-score]")) {
-    stat.hidden = !figures[stat.dataset.score];
-    stat.querySelector("dd").textContent = figures[stat.dataset.score] ?? "";
-  }
+  const screen = show("end", figures);
+  for (const text of screen.querySelectorAll("[data-end]")) text.hidden = text.dataset.end !== state;
+  for (const part of screen.querySelectorAll("[data-if]")) part.hidden = figures[part.dataset.if] == null;
+  screen.querySelector(".code").hidden = !receipt.completion_code;
+  screen.querySelector(".code input").value = receipt.completion_code;
 }
 
 // Trouble with the connection shows until it ends. A refusal shows for ten seconds.

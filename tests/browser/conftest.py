@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import servers
+from benchmarks.client import Client
 
 expect.set_options(timeout=20_000)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -38,3 +39,8 @@ def device(chromium):
 def site(chromium):
     with servers.scratch_site() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def admin(site):
+    return Client(site.url, site.add_user("admin", "admin"))

@@ -2,14 +2,12 @@
 
 from playwright.sync_api import expect
 
-# Each frame takes no real time and counts as a tenth of a second.
-FAST_FRAMES = """
-    let now = 1e9;
-    window.requestAnimationFrame = (draw) => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => draw((now += 100));
-        port2.postMessage(0);
-    };
+# By the page's clock each key takes 0.4 s, so that a memory test is not flagged as too fast.
+DELIBERATE = """
+    const real = performance.now.bind(performance);
+    let thinking = 0;
+    addEventListener("keydown", () => (thinking += 400), true);
+    performance.now = () => real() + thinking;
 """
 WATCH_WORDS = """() => {
     const word = document.querySelector(".study .word");
@@ -70,9 +68,21 @@ def answer(page, count, keys):
     return seen
 
 
-def study_words(page):
-    """Sit through the study phase, and return each word with the time at which it appeared."""
-    page.evaluate(WATCH_WORDS)
+def practise(page):
     move_on(page, "First, a memory test")
+    move_on(page, "Practice: which did you see?")
+    return [posts[0] for posts in answer(page, 4, lambda *_: "13")]
+
+
+def study_words(page, start="That was the practice"):
+    """Sit through the study phase, and return each word with the time at which it appeared."""
+    expect(page.get_by_role("heading", name=start)).to_be_visible()
+    page.evaluate(WATCH_WORDS)
+    page.keyboard.press("Enter")
     page.get_by_role("heading", name="Now, which did you see?").wait_for(timeout=60_000)
     return dict(page.evaluate("shown"))
+
+
+def guess(page, right):
+    expect(page.get_by_role("spinbutton")).to_be_focused()
+    page.keyboard.type(f"{right}\n")

@@ -1,18 +1,20 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks import servers
 from tests.browser import keyboard as keys
+from tests.browser.looks import assert_sound
 
 TABS = ["", "tasks/", "workers/", "results/", "settings/", "preview/"]
+TABS += ["waiting/", "invitations/", "consent/"]
 PAGES = [
     "/",
     "/workers/",
     "/workers/3/",
     "/team/",
+    "/memory-test/",
     "/account/",
     "/projects/new/",
     "/sign-in/",
@@ -30,12 +32,6 @@ def links(chromium, tmp_path_factory):
         yield dict(re.findall(r"Enter as (\w+): +(\S+)", demo.log.read_text())) | {"site": demo.url}
 
 
-def assert_sound(page):
-    violations = Axe().run(page).response["violations"]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == [], page.url
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
-
-
 @pytest.mark.parametrize("look", LOOKS, ids=["light desktop", "dark phone"])
 def test_pages_are_accessible_and_fit_the_screen(links, device, look):
     page = device(**look)
@@ -50,6 +46,7 @@ def test_a_newcomer_with_a_perfect_memory_is_answering_after_a_short_test(links,
     page.goto(links["worker"])
     assert_sound(page)
     keys.follow(page, "I agree, let's start", "button")
+    keys.practise(page)
     shown = keys.study_words(page)
     times = list(shown.values())
     assert (len(shown), times[-1] - times[0] >= 11 * 1450) == (12, True)

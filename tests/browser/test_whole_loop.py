@@ -61,6 +61,7 @@ def set_up_project(page, file):
 
 def take_memory_test(page):
     """Be wrong on every fourth word and unsure on every eighth, for an AUROC2 of 0.75."""
+    keys.practise(page)
     shown = keys.study_words(page)
     page.keyboard.press("Enter")
 
@@ -68,8 +69,8 @@ def take_memory_test(page):
         says_old = (posts[0] in shown) == (number % 4 > 0)
         return ("1" if says_old else "2") + ("5" if number % 8 else "1")
 
-    asked = {posts[0] for posts in keys.answer(page, 200, judge)}
-    assert (len(shown), len(asked), set(shown) < asked) == (100, 200, True)
+    asked = {posts[0] for posts in keys.answer(page, 40, judge)}
+    assert (len(shown), len(asked), set(shown) < asked) == (20, 40, True)
 
 
 def judge_account(number, posts):
@@ -80,12 +81,16 @@ def judge_account(number, posts):
 def test_requester_worker_and_admin_walk_the_whole_loop_by_keyboard(site, device, tmp_path):
     admin, requester, worker, second_device = (device() for _ in range(4))
     sign_up(admin, re.search(r"http\S+/welcome/\S+", site.log.read_text())[0], "admin")
+    keys.follow(admin, "Memory test")
+    keys.fill(admin, "Words to judge", "40")
+    keys.fill(admin, "Time for each study word, in ms", "300")
+    keys.follow(admin, "Save", "button")
     keys.follow(admin, "Team")
     keys.follow(admin, "Make an invitation", "button")
     sign_up(requester, admin.get_by_label("The invitation").input_value(), "requester")
     link = set_up_project(requester, tasks_file(tmp_path))
 
-    worker.add_init_script(keys.FAST_FRAMES)
+    worker.add_init_script(keys.DELIBERATE)
     worker.goto(link)
     keys.follow(worker, "I agree, let's start", "button")
     private_link = worker.get_by_role("textbox", name="Your private link").input_value()
@@ -93,11 +98,13 @@ def test_requester_worker_and_admin_walk_the_whole_loop_by_keyboard(site, device
     keys.move_on(worker, "Your task")
     test = keys.answer(worker, 30, judge_account)
     assert {posts[0] for posts in test} == {f"{n} first" for n in range(30)}
-    keys.next_posts(worker, test[-1])
+    keys.guess(worker, 25)
+    keys.next_posts(worker)
 
     second_device.goto(private_link)
     keys.answer(second_device, 4, judge_account)
-    expect(second_device.locator(".stats dt + dd")).to_have_text(["34", "27 / 30", "75%", "0.75"])
+    figures = second_device.locator(".stats dt + dd:visible")
+    expect(figures).to_have_text(["34", "27 / 30", "75%", "0.75"])
 
     expect(requester.get_by_text("Every task has its answers.")).to_be_visible()
     keys.follow(requester, "Results")

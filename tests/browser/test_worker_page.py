@@ -1,19 +1,11 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.client import Client
 from benchmarks.servers import wait_for
 from tests.browser import keyboard as keys
+from tests.browser.looks import PHONE, assert_sound
 
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TASKS = [{"task": n, "text": f"post {n} " + "and more " * (n % 4 * 40)} for n in range(40)]
-
-
-@pytest.fixture(scope="module")
-def admin(site):
-    return Client(site.url, site.add_user("admin", "admin"))
 
 
 @pytest.fixture
@@ -25,9 +17,8 @@ def start(admin, device):
         project, page = admin.open_project(tasks, **settings), device(**options or {})
         page.goto(project["join_url"])
         page.get_by_role("button", name="I agree").click()
-        if "screening" not in settings:
-            keys.move_on(page, "Your task")
-            keys.next_posts(page)
+        keys.move_on(page, "Your task")
+        keys.next_posts(page)
 
         def stored(count):
             path = f"projects/{project['id']}/answers/"
@@ -120,33 +111,6 @@ def test_a_worker_waits_while_another_has_the_last_task_and_gets_it_if_it_comes_
     assert keys.next_posts(waiter) == ["post 4"] != keys.next_posts(holder)
 
 
-def test_a_reload_resumes_the_memory_test_in_either_phase(start):
-    page, _ = start(screening="metacognition")
-    keys.move_on(page, "First, a memory test")
-    first = page.locator(".study .word", has_text=re.compile(".")).inner_text()
-    page.add_init_script(keys.FAST_FRAMES)
-    page.reload()
-    rest = keys.study_words(page)
-    assert (first in rest, 95 < len(rest) < 100) == (False, True)
-    page.keyboard.press("Enter")
-    judged = keys.answer(page, 3, lambda *_: "13")
-    upcoming = keys.next_posts(page, judged[-1])
-    page.reload()
-    keys.move_on(page, "Now, which did you see?")
-    assert keys.next_posts(page) == upcoming
-
-
-def test_a_second_device_does_not_replay_the_study_words(start, device):
-    first, _ = start(screening="metacognition")
-    second = device()
-    second.goto(first.locator("#help input").input_value())
-    expect(second.get_by_text("First, a memory test")).to_be_visible()
-    first.add_init_script(keys.FAST_FRAMES)
-    first.reload()
-    assert len(keys.study_words(first)) == 100
-    assert keys.study_words(second) == {}
-
-
 def test_posts_below_the_fold_are_pointed_out_and_each_task_starts_at_the_top(start):
     tasks = [{"posts": [f"{n} " + "word " * 40, "middle", "last"]} for n in range(20)]
     page, _ = start(PHONE, tasks, choices=[f"choice {n}" for n in range(20)])
@@ -159,3 +123,37 @@ def test_posts_below_the_fold_are_pointed_out_and_each_task_starts_at_the_top(st
     page.get_by_role("button", name="Certain").tap()
     expect(page.get_by_text(keys.next_posts(page, first)[0])).to_be_in_viewport()
     expect(more).to_be_visible()
+
+
+def test_guesses_come_after_the_test_and_the_work_and_outlive_a_reload(start):
+    tasks = [{"text": f"post {n}", "gold": ("yes", "no")[n % 2]} for n in range(12)]
+    settings = {"screening": "performance", "test_length": 6, "min_accuracy": 0.5, "study": True}
+    page, _ = start(PHONE, tasks, **settings)
+    keys.answer(page, 6, lambda *_: "13")
+    expect(page.get_by_label("Of the 6 tasks so far")).to_be_visible()
+    page.reload()
+    keys.guess(page, 7)  # too many, so the page stays
+    assert_sound(page)
+    page.get_by_role("spinbutton").fill("")
+    keys.guess(page, 5)
+    keys.answer(page, 6, lambda *_: "23")
+    page.get_by_role("button", name="I would rather not guess").tap()
+    expect(page.locator("[data-if=test]")).to_contain_text("3 / 6")
+    expect(page.locator("[data-if=test]")).to_contain_text("You guessed 5.")
+    expect(page.locator("[data-if=work] [data-field=work]")).to_have_text("3 / 6")
+    expect(page.locator("[data-if=work_guess]")).to_be_hidden()
+    code = page.get_by_label("Your completion code").input_value()
+    assert_sound(page)
+    page.reload()
+    expect(page.get_by_label("Your completion code")).to_have_value(code)
+    assert len(code) == 10
+
+    page.get_by_role("link", name="Your projects, scores and data").tap()
+    expect(page.get_by_text("In the first 6 tasks you got 3 right.")).to_be_visible()
+    assert_sound(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download it").tap()
+    assert code in download.value.path().read_text()
+    page.get_by_role("link", name="Delete it").tap()
+    page.get_by_role("button", name="Delete my data").tap()
+    expect(page.get_by_role("heading", name="Your data is deleted")).to_be_visible()

@@ -1,7 +1,12 @@
 import pytest
 
 import metacog
-from metacrowd.pretests.models import MemoryTest
+from metacrowd.pretests.memory import take_test
+from metacrowd.pretests.models import MemoryTest, MemoryTrial
+from metacrowd.pretests.word_lists import words_of
+from metacrowd.projects.submissions import Submission
+from metacrowd.recruitment.admission import decide_by_hand
+from metacrowd.recruitment.models import State
 from tests import factories as make
 from tests.factories import answer
 
@@ -60,3 +65,74 @@ def test_an_answer_can_be_repeated_but_not_changed_skipped_or_given_by_another()
     assert reasons == ["lease", "skip", "label"]
     assert "not given to you" in other(studied=100, answers=[answer(second, "old")])["detail"]
     assert send(want=1)["tasks"] == [second]
+
+
+def test_the_practice_words_are_not_in_the_test_and_go_once_it_begins():
+    send = taker()
+    practice = send()["practice"]
+    assert len(set(practice) - set(MemoryTrial.objects.values_list("word", flat=True))) == 5
+    assert send(studied=1)["practice"] == []
+
+
+def test_the_last_project_joined_sets_the_language_until_the_test_begins():
+    persian, english = (make.project(screening="metacognition", language=n) for n in ("fa", "en"))
+    person = make.Worker(english).user
+    make.Worker(persian, person)
+    reply = take_test(person, studied=1)
+    assert (reply["language"], set(reply["study"]) < set(words_of("fa"))) == ("fa", True)
+    make.Worker(make.project(screening="metacognition"), person)
+    assert take_test(person)["study"] == reply["study"]
+    assert "no such word list" in taker()(language="xx")["detail"]
+
+
+@pytest.mark.parametrize(
+    ("says_old", "ms", "minutes", "flag"),
+    [
+        (lambda n, old: old == (n % 4 > 0), 500, 3, ""),
+        (lambda n, old: old == (n % 4 > 0), None, 3, ""),
+        (lambda n, old: old == (n % 4 > 0), 499, 15, "too_fast"),
+        (lambda n, old: old == (n % 4 > 0), 2000, 2, "too_fast"),  # the words alone take 2.5
+        (lambda n, old: n >= 10, 2000, 15, "one_key"),
+        (lambda n, old: n >= 11, 2000, 15, ""),
+        (lambda n, old: old, 2000, 15, "no_errors"),
+    ],
+)
+def test_a_run_that_looks_wrong_is_flagged_and_waits(later, says_old, ms, minutes, flag):
+    worker = make.Worker(make.project(screening="metacognition"))
+    later(minutes=minutes)
+    answers = [
+        Submission(trial.pk, "old" if says_old(n, trial.old) else "new", 3, ms)
+        for n, trial in enumerate(MemoryTrial.objects.all())
+    ]
+    take_test(worker.user, answers, studied=100)
+    assert MemoryTest.objects.get().flag == flag
+    assert worker.state() == ("waiting" if flag else "screened_out")
+
+
+def retake(worker):
+    return make.api(make.user("admin")).post(f"/api/v1/workers/{worker.user.pk}/retake/")
+
+
+def test_a_retake_has_new_words_keeps_the_old_attempt_and_reopens_the_decision():
+    worker = make.Worker(make.project(screening="metacognition"))
+    assert "no attempt" in retake(worker).json()["detail"]
+    make.remember(worker.user, [0, 0, 0, 0, 150], [0, 0, 0, 0, 50])
+    first = MemoryTest.objects.get()
+    assert worker.state() == "screened_out"
+    assert retake(worker).status_code == 204
+    assert worker.state() == "memory_test"
+    assert take_test(worker.user, studied=100, attempt=first.pk)["studied"] == 0
+    make.remember(worker.user, [0, 0, 0, 0, 150], [50, 0, 0, 0, 0])
+    assert (worker.state(), worker.admission.auroc2) == ("working", 1)
+    assert MemoryTrial.objects.values("word").distinct().count() == 400
+    scores = MemoryTest.objects.order_by("pk").values_list("current", "auroc2")
+    assert list(scores) == [(False, 0.5), (True, 1)]
+
+
+def test_a_retake_does_not_undo_a_decision_by_hand():
+    worker = make.Worker(make.project(screening="metacognition"))
+    make.remember(worker.user, [0, 0, 0, 0, 200], [0] * 5)
+    worker.state()
+    decide_by_hand(worker.admission, State.SCREENED_OUT, worker.project.owner)
+    retake(worker)
+    assert worker.state() == "screened_out"

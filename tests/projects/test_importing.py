@@ -73,7 +73,8 @@ def test_gold_can_be_added_to_a_draft_but_not_once_work_has_begun():
         ),
         (
             {"text": "x", "label": "yes"},
-            "[1].label: There is no such field to set. The fields are: task, text, posts, gold, difficulty.",
+            "[1].label: There is no such field to set. "
+            "The fields are: task, text, posts, gold, difficulty.",
         ),
     ],
 )

@@ -12,7 +12,7 @@ from metacrowd.projects.memory_setup import BUILT_IN, languages, memory_setup
 from metacrowd.projects.models import MemorySetup, Project, WordList
 from metacrowd.tables.reading import read_table
 
-PRACTICE = 6
+PRACTICE = 5
 MOST_WORDS, LONGEST_WORD = 20_000, 40
 LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
 HEADERS = ("word", "words", "noun", "nouns")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from metacrowd.database import analyze, batches, insert, sql, writing
 from metacrowd.projects.choices import match, not_a_choice
@@ -46,7 +47,11 @@ def add_tasks(project: Project, tasks: Sequence[NewTask]) -> Added:
         check_size(current, current.task_count + len(checked))
         for (gold, difficulty), ids in regilded.items():
             for batch in batches(ids):
-                current.tasks.filter(pk__in=batch).update(gold=gold, difficulty=difficulty)
+                current.tasks.filter(pk__in=batch).update(
+                    gold=gold,
+                    difficulty=difficulty,
+                    sampled=Q(sampled=True, gold=gold),  # a file's gold is no part of a sample
+                )
         for new in batches(checked.values()):
             insert("projects_task", [_row(current, task) for task in new])
         project.task_count = current.task_count + len(checked)
