@@ -7,6 +7,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
 from metacrowd.pretests.memory import finished_test
+from metacrowd.pretests.models import MemoryTest
 from metacrowd.projects.models import Answer, Project, Status
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, Part, State
 from metacrowd.recruitment.places import release
@@ -43,10 +44,14 @@ def credit_time(admission: Admission) -> None:
     """Add up the time spent on answers, and on the memory test if it was taken since joining."""
     spent = Sum(Least("ms", LONGEST_CREDIT_MS), filter=Q(ms__isnull=False), default=0)
     ms = _answers(admission).aggregate(ms=spent)["ms"]
-    test = finished_test(admission.worker_id) if admission.memory_accuracy is not None else None
+    test = _memory_test(admission)
     if test and test.finished_at and test.finished_at > admission.consented_at:
         ms += test.study_ms + test.words.aggregate(ms=spent)["ms"]
     admission.seconds = round(ms / 1000)
+
+
+def _memory_test(admission: Admission) -> MemoryTest | None:
+    return None if admission.memory_accuracy is None else finished_test(admission.worker_id)
 
 
 def _answers(admission: Admission) -> QuerySet[Answer]:
@@ -85,6 +90,7 @@ def final_score(admission: Admission, project: Project) -> dict[str, Any] | None
     """Return a worker's scores once their part has ended, and they have made any guess."""
     if admission.guess_due or not has_ended(admission, project):
         return None
+    memory = _memory_test(admission)
     scored = (admission.work_gold or 0) >= FEWEST_SCORED
     return {
         "test_right": admission.test_right,
@@ -94,8 +100,8 @@ def final_score(admission: Admission, project: Project) -> dict[str, Any] | None
         "work_gold": admission.work_gold if scored else None,
         "work_guess": admission.work_guess,
         "work_size": admission.work_size,
-        "memory_accuracy": admission.memory_accuracy,
-        "auroc2": admission.auroc2,
+        "memory_accuracy": memory.accuracy if memory else None,
+        "auroc2": memory.auroc2 if memory and memory.shows_auroc2 else None,
     }
 
 
