@@ -6,7 +6,9 @@ from aggregation.crowd import Crowd
 from aggregation.dispatch import METHODS, aggregate
 from aggregation.methods.calibrated import Fit
 from aggregation.result import Result
-from aggregation.stopping import needs_more
+from aggregation.stopping import gain_of_more, needs_more
+from aggregation.suspects import suspects
+from aggregation.weighted_accuracy import weighted_accuracy
 
 __all__ = [
     "METHODS",
@@ -17,7 +19,10 @@ __all__ = [
     "aggregate",
     "compare",
     "fleiss_kappa",
+    "gain_of_more",
     "held_out",
     "krippendorff_alpha",
     "needs_more",
+    "suspects",
+    "weighted_accuracy",
 ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aggregation.arrays import Flags
+from aggregation.arrays import Flags, Floats
 from aggregation.result import Result
 
 LOOK_AHEAD = 3
@@ -31,7 +31,16 @@ def needs_more(result: Result, target: float = 0.8, max_answers: int = 9) -> Fla
         chance = (chance * answers + 1) / (answers + max(len(result.choices), 2))
     more = (chance < target) & (answers < max_answers) & ~result.gold
     if result.fit:
-        ahead = np.minimum(max_answers - answers[more], LOOK_AHEAD)
-        gain = result.fit.gain(result.distribution[more], answers[more], ahead)
-        more[more] = gain / ahead > WORTH * (1 - target)
+        more &= gain_of_more(result, max_answers) > WORTH * (1 - target)
     return np.asarray(more)
+
+
+def gain_of_more(result: Result, max_answers: int = 9) -> Floats:
+    """Return how far each further answer should raise each task's chance of a right label.
+
+    Only `calibrated` can tell. For another method it is the label's doubt, which at least ranks.
+    """
+    if not result.fit:
+        return 1 - result.probability
+    ahead = (max_answers - result.answers).clip(1, LOOK_AHEAD)
+    return result.fit.gain(result.distribution, result.answers, ahead) / ahead

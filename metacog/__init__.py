@@ -9,6 +9,7 @@ from metacog.population import Population, fit_population, shrink
 from metacog.reliability import Reliability, split_half
 from metacog.roc import Type2Roc, auroc2, auroc2_estimate, roc_from_counts, type2_roc
 from metacog.scoring import Scores, score
+from metacog.sequential import clearly_below
 from metacog.worker_model import Judgments, Observer
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "auroc2",
     "auroc2_estimate",
     "calibration",
+    "clearly_below",
     "fit_dk_curve",
     "fit_population",
     "meta_d",

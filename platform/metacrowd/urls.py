@@ -15,6 +15,8 @@ from metacrowd.demo import views as demo
 from metacrowd.pretests import api as pretests_api
 from metacrowd.pretests import views as pretests
 from metacrowd.projects import api as projects_api
+from metacrowd.projects import managing_api
+from metacrowd.projects import managing_views as managing
 from metacrowd.projects import views as projects
 from metacrowd.projects.lifecycle import ACTIONS
 from metacrowd.recruitment import api as recruitment_api
@@ -22,6 +24,8 @@ from metacrowd.recruitment import views as recruitment
 from metacrowd.recruitment import worker_api, worker_views
 from metacrowd.recruitment.admission import BY_HAND
 from metacrowd.results import api as results_api
+from metacrowd.results import review_api
+from metacrowd.results import views as results
 from metacrowd.results.exports import FILES
 from metacrowd.web import errors
 from metacrowd.web.addresses import Id
@@ -30,6 +34,7 @@ from metacrowd.web.health import healthz
 register_converter(Id, "id")
 handler400, handler403 = errors.bad_request, errors.forbidden
 handler404, handler500 = errors.not_found, errors.server_error
+ARCHIVING = {"archive": True, "unarchive": False}
 
 project_pages = [
     path("", dashboards.overview, name="overview"),
@@ -44,6 +49,12 @@ project_pages = [
     path("invitations/", recruitment.invitations, name="invitations"),
     path("invitations/<id:invite_id>/revoke/", recruitment.revoke, name="revoke-invitation"),
     path("consent/", recruitment.consent, name="consent"),
+    path("review/", results.review, name="review"),
+    path("check/", results.check, name="check"),
+    path("manage/", managing.manage, name="manage"),
+    path("copy/", managing.copy, name="copy"),
+    path("members/<id:member_id>/remove/", managing.unshare, name="unshare"),
+    *(path(f"{n}/", managing.archive, {"archived": on}, name=n) for n, on in ARCHIVING.items()),
     path("sample/", answering.sample, name="sample"),
     path("preview/", answering.preview, name="preview"),
     *(
@@ -65,6 +76,16 @@ project_api = [
     path("", projects_api.OneProject.as_view()),
     path("tasks/", projects_api.Tasks.as_view()),
     *routes.project_api,
+    path("review/", review_api.Reviews.as_view()),
+    path("check/", review_api.CheckSample.as_view(), name="api-check"),
+    path("check/draw/", review_api.DrawSample.as_view()),
+    path("runs/", results_api.Runs.as_view()),
+    path("runs/<id:run_id>/", results_api.OneRun.as_view()),
+    path("copy/", managing_api.Copy.as_view()),
+    path("delete/", managing_api.Delete.as_view()),
+    path("members/", managing_api.Members.as_view()),
+    path("members/<id:member_id>/", managing_api.OneMember.as_view()),
+    *(path(f"{n}/", managing_api.Archive.as_view(), {"archived": a}) for n, a in ARCHIVING.items()),
     path("sample/", projects_api.Sample.as_view(), name="api-sample"),
     path("difficulty/", projects_api.Difficulty.as_view()),
     path("join/", worker_api.Join.as_view()),

@@ -1,12 +1,15 @@
 // The card that shows a stimulus, takes a choice and takes a confidence. It serves the memory test,
 // the performance test, the work and the preview.
 
-import { helpIsOpen, show } from "./screens.js";
+import { dialogIsOpen, show } from "./screens.js";
 
 const card = document.querySelector(".card");
 const posts = card.querySelector(".posts");
 const choices = card.querySelector(".choices");
-const levels = [...card.querySelectorAll(".scale button")];
+const [rating, predicting] = [card.querySelector("#rate"), card.querySelector("#predict")];
+const [levels, shares] = [rating, predicting].map((step) => [...step.querySelectorAll("button")]);
+const tools = { back: card.querySelector("#back"), report: card.querySelector("#open-report"), stop: card.querySelector("#stop") };
+const predicts = "predict" in document.querySelector("#work").dataset;
 const more = card.querySelector(".more button");
 let asking = null;
 
@@ -23,31 +26,20 @@ document.addEventListener("visibilitychange", () => {
   else if (asking) asking.shownAt += performance.now() - Math.max(hiddenAt, asking.shownAt);
 });
 
-// Asks for answers until the server has no more tasks to give, or wants a guess first.
-export async function answerAll(feed, memory) {
-  for (;;) {
-    if (!feed.next) {
-      const slow = setTimeout(show, 400, "loading");
-      await feed.sync();
-      clearTimeout(slow);
-    }
-    if (!feed.next || feed.reply.guess) return;
-    feed.answer(await ask(feed.next, { answered: feed.answered, total: feed.reply.total, memory }));
-  }
-}
-
-// Resolves with the answer to one task. For a word of the memory test, `memory` is its language.
-export function ask(task, { answered, total, memory }) {
+// Resolves with the answer to one task, or with "back" or "stop". For a word of the memory test,
+// `memory` is its language. `can` says which of `back`, `report` and `stop` are on offer.
+export function ask(task, { answered, total, earned, memory, can = {} }) {
   card.classList.toggle("memory", Boolean(memory));
   posts.replaceChildren(...task.posts.map((text) => element("p", text, memory ? "word" : "post")));
   if (memory) posts.firstChild.lang = memory;
   drawChoices(task.choices, memory);
+  for (const [name, button] of Object.entries(tools)) if (button) button.disabled = !can[name];
   Object.assign(card.querySelector("progress"), { max: total, value: answered });
-  show("card", { answered });
+  show("card", { answered, earned: earned ? ` · ${earned}` : "" });
   posts.scrollTop = card.parentElement.scrollTop = 0;
   markMore();
   return new Promise((resolve) => {
-    asking = { task, resolve, choice: null, shownAt: performance.now() };
+    asking = { task, resolve, predicts: predicts && !memory, shownAt: performance.now() };
     choose(null);
   });
 }
@@ -71,24 +63,51 @@ function drawChoices(labels, memory) {
 }
 
 function choose(index) {
-  if (asking) asking.choice = index;
+  if (asking) Object.assign(asking, { choice: index, confidence: null });
   else index = null;
-  // A button that is disabled while it has the focus would swallow the next keys.
-  if (index === null && levels.includes(document.activeElement)) card.focus({ preventScroll: true });
+  // A button that is disabled or hidden while it has the focus would swallow the next keys.
+  if (document.activeElement.closest(".scale")) card.focus({ preventScroll: true });
   [...choices.children].forEach((button, place) => (button.ariaPressed = place === index));
   for (const level of levels) level.disabled = index === null;
+  [rating.hidden, predicting.hidden] = [false, true];
   if (index !== null) levels[0].scrollIntoView({ block: "nearest" });
 }
 
-function rate(confidence) {
-  const { task, resolve, choice, shownAt } = asking;
-  const ms = Math.round(performance.now() - shownAt);
-  asking = null;
-  choose(null);
-  resolve({ lease: task.lease, label: task.choices[choice], confidence, ms });
+// The prediction takes the place of the confidence scale, so that nothing moves.
+function rate(level) {
+  if (!asking) return;
+  const { task, choice, confidence, shownAt } = asking;
+  if (asking.predicts && !confidence) {
+    asking.confidence = level;
+    card.focus({ preventScroll: true });
+    [rating.hidden, predicting.hidden] = [true, false];
+    return;
+  }
+  const given = confidence ? { confidence, prediction: Number(shares[level - 1].value) } : { confidence: level };
+  finish({ lease: task.lease, label: task.choices[choice], ...given, ms: Math.round(performance.now() - shownAt) });
 }
 
-levels.forEach((button, index) => (button.onclick = () => rate(index + 1)));
+function finish(outcome) {
+  const done = asking;
+  asking = null;
+  if (document.activeElement.closest(".tools")) card.focus({ preventScroll: true });
+  choose(null);
+  done?.resolve(outcome);
+}
+
+for (const scale of [levels, shares]) scale.forEach((button, n) => (button.onclick = () => rate(n + 1)));
+tools.back.onclick = () => finish("back");
+if (tools.stop) {
+  const [dialog, text] = [document.querySelector("#report"), document.querySelector("#report-text")];
+  tools.stop.onclick = () => finish("stop");
+  tools.report.onclick = () => {
+    dialog.returnValue = text.value = "";
+    dialog.showModal();
+  };
+  dialog.onclose = () => {
+    if (dialog.returnValue === "send") finish({ lease: asking.task.lease, skip: true, report: text.value });
+  };
+}
 
 // On a layout with no Latin letters or plain digits, a key counts by its place on the keyboard.
 function keyOf({ key, code }) {
@@ -97,10 +116,11 @@ function keyOf({ key, code }) {
 }
 
 addEventListener("keydown", (event) => {
-  if (!asking || helpIsOpen() || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!asking || dialogIsOpen() || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = keyOf(event);
   const choice = [...choices.children].findIndex((button) => button.value === key);
   if (event.key === "Backspace" || event.key === "Escape") choose(null);
+  else if (event.key === "ArrowLeft") tools.back.click();
   else if (asking.choice !== null && /^[1-5]$/.test(key)) rate(Number(key));
   else if (choice >= 0) choose(choice);
   else return;

@@ -29,7 +29,7 @@ export class Feed {
   }
 
   get answered() {
-    return this.reply.answered + this.#outbox.values().length;
+    return this.reply.answered + this.#outbox.values().filter((one) => !one.revision && !one.skip).length;
   }
 
   answer(answer) {
@@ -78,9 +78,10 @@ export class Feed {
       return "offline";
     }
     if (!reply.refused) return [401, 403].includes(response.status) ? "signed-out" : "offline";
-    for (const { lease } of answers) {
-      this.#done.add(lease);
-      this.#outbox.delete(lease);
+    for (const answer of answers) {
+      this.#done.add(answer.lease);
+      // A revision made meanwhile has yet to be sent.
+      if (this.#outbox.get(answer.lease) === answer) this.#outbox.delete(answer.lease);
     }
     if (reply.refused.length) this.#onStatus("refused", reply.refused[0].reason);
     if (response.ok) [this.reply, this.#tasks] = [reply, reply.tasks];

@@ -1,6 +1,7 @@
 // The worker's path through a project. The server's `state` says which step comes next.
 
-import { answerAll, ask } from "./card.js";
+import { answerAll } from "./answering.js";
+import { ask } from "./card.js";
 import { Feed, rest } from "./feed.js";
 import { takeMemoryTest } from "./memory.js";
 import { askGuess, read, show, showEnd, showStatus } from "./screens.js";
@@ -46,7 +47,7 @@ async function labelSample() {
   await read("intro");
   await feed.sync();
   await answerAll(feed);
-  location.assign(page.project);
+  location.assign(page.after);
 }
 
 const samples = document.querySelector("#preview");

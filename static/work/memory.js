@@ -1,6 +1,7 @@
 // The memory test: instructions, a practice, the study words, and a judgment of each word.
 
-import { answerAll, ask } from "./card.js";
+import { answerAll } from "./answering.js";
+import { ask } from "./card.js";
 import { Feed } from "./feed.js";
 import { read, showStatus } from "./screens.js";
 import { Shelf } from "./storage.js";

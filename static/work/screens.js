@@ -42,10 +42,11 @@ export function askGuess({ about, out_of, needed }) {
   });
 }
 
-export function showEnd({ state, answered, score, receipt }) {
+export function showEnd({ state, answered, earned, score, receipt }) {
   const outOf = (part, whole) => (part === null || !whole ? null : `${part} / ${whole}`);
   const figures = {
     answered,
+    earned,
     test: outOf(score.test_right, score.test_size),
     test_guess: score.test_guess,
     work: outOf(score.work_right, score.work_gold),
@@ -73,12 +74,12 @@ export function showStatus(status, reason) {
   }
 }
 
-export const helpIsOpen = () => help.open;
+export const dialogIsOpen = () => Boolean(document.querySelector("dialog[open]"));
 
 document.querySelector("#open-help").onclick = () => help.showModal();
 
 addEventListener("keydown", (event) => {
-  if (help.open || event.repeat) return;
+  if (dialogIsOpen() || event.repeat) return;
   if (event.key === "?") help.showModal();
   if (event.key === "Enter" && !event.target.closest("a, button")) {
     current.querySelector("[data-next]")?.click();

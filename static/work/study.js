@@ -1,6 +1,6 @@
 // The memory test's first half: words shown one by one, on the browser's frame clock.
 
-import { helpIsOpen, read, show } from "./screens.js";
+import { dialogIsOpen, read, show } from "./screens.js";
 
 const BLANK_MS = 250;
 const LONGEST_FRAME = 100;
@@ -32,7 +32,7 @@ async function pass(clock, ms) {
   let step = 0;
   for (clock.owed += ms; clock.owed > step / 2; clock.owed -= step) {
     let now = await frame();
-    if (wasAway || helpIsOpen()) {
+    if (wasAway || dialogIsOpen()) {
       await read("study-paused");
       show("study");
       wasAway = false;

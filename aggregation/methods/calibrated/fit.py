@@ -1,6 +1,6 @@
 """A finished fit, which scores any answers: those that it learnt from, or new ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -100,6 +100,17 @@ class Fit:
         if (alone := crowd.answer_counts == 0).any():
             scores[alone] = shares(1 + 0.02 * shares(everyone.votes[alone]))
         return scores
+
+    def weights(self, crowd: Crowd) -> Floats:
+        """Return the log-odds that each answer adds to its own label, before any tempering."""
+        alone = replace(
+            crowd, tasks=np.empty(len(crowd.task), object), task=np.arange(len(crowd.task))
+        )
+        cells = Cells.of(alone, self.layout.confidence, self.layout.prediction)
+        found = self.layout.place(alone, cells)
+        lead = sum(w * model.lead(cells, model.chances(found)) for w, model in self.models)
+        ignored = self.layout.ignored[places(crowd.workers, self.layout.workers)]
+        return np.where(ignored[crowd.worker], 0.0, cells.answers @ lead)
 
     def reliability_of(self, workers: Objects) -> Floats:
         return self.reliability[places(workers, self.layout.workers)]

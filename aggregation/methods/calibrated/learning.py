@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from aggregation import columns
-from aggregation.arrays import Floats, row_sum
+from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
 from aggregation.methods.calibrated.cells import Cells, Ranks
 from aggregation.methods.calibrated.constants import Constants
@@ -44,9 +44,7 @@ def learn(
     right, swing = np.zeros(len(everyone.task)), 0.0
     for weight, model, belief in readings:
         right += weight * belief.take(everyone.task * len(crowd.choices) + everyone.label)
-        evidence = model.evidence(cells, model.chances(terms))
-        own = evidence[np.arange(len(evidence)), cells.label]
-        lead = own - (row_sum(evidence) - own) / (len(crowd.choices) - 1)
+        lead = model.lead(cells, model.chances(terms))
         swing += weight * np.sqrt(cells.size @ lead**2 / cells.size.sum())
     # Each worker starts with a few answers as good as the crowd's, and so does a stranger.
     checked = (everyone.is_gold | (everyone.answer_counts > 1))[everyone.task]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aggregation.arrays import Codes, Floats, softmax
+from aggregation.arrays import Codes, Floats, row_sum, softmax
 from aggregation.crowd import Crowd
 from aggregation.methods.calibrated.cells import Cells
 
@@ -80,6 +80,12 @@ class Model:
         evidence *= self.own
         evidence[np.arange(len(evidence)), cells.label] += self.own * chances.skill + self.vote
         return evidence
+
+    def lead(self, cells: Cells, chances: Chances) -> Floats:
+        """Return how much more one answer of each cell adds to its own label than to the others."""
+        evidence = self.evidence(cells, chances)
+        own = evidence[np.arange(len(evidence)), cells.label]
+        return own - (row_sum(evidence) - own) / (evidence.shape[1] - 1)
 
     def weight(self, answers: Codes) -> Floats:
         """Return what the log-odds of that many answers are worth, given their common errors."""

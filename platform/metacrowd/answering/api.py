@@ -40,10 +40,12 @@ class GuessSerializer(Strict):
 
 class WorkSerializer(BatchSerializer):
     guess = GuessSerializer(required=False, help_text="How many you think you got right.")
+    stop = serializers.BooleanField(default=False, help_text="Frees your tasks until you are back.")
 
 
 class WorkReplySerializer(BatchReplySerializer):
     state = serializers.ChoiceField(WorkState.choices)
+    earned = serializers.CharField(allow_null=True, help_text="Where answers are paid.")
     awaits_decision = serializers.BooleanField(help_text="The wait is for the requester.")
     guess = WantedGuessSerializer(allow_null=True, help_text="A guess that you are asked for.")
     score = FinalScoreSerializer(allow_null=True, help_text="Given at the end, after any guess.")
@@ -62,7 +64,6 @@ class Work(Endpoint):
         none is valid. Sending an answer again changes nothing, so a call can always be repeated.
         """
         fields, submissions, malformed = self.batch.read(request.data)
-        reply = work(
-            project_id, self.user.pk, submissions, want=fields["want"], guess=fields.get("guess")
-        )
+        fields.pop("answers", None)
+        reply = work(project_id, self.user.pk, submissions, **fields)
         return batch_reply(reply, submissions, malformed)

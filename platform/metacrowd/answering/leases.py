@@ -10,22 +10,22 @@ from metacrowd.database import MAX_ID, for_update, insert, lock, slots, sql, upd
 from metacrowd.pretests.performance import unleased_test_tasks
 from metacrowd.projects.models import Project
 from metacrowd.projects.submissions import MOST_HELD
+from metacrowd.recruitment.budget import budget_left, can_spare
+from metacrowd.recruitment.hidden_gold import UNSEEN, gold_slots, pick_gold
 from metacrowd.recruitment.models import Admission
-from metacrowd.recruitment.places import active_workers
+from metacrowd.recruitment.places import active_workers, hold_intake
 
 LEASE = timedelta(minutes=10)
 # With this many open tasks for each one asked for, the end is too far off to ration them.
 PLENTY = 50
+GLANCE = 100  # contested tasks looked at for a trusted worker, who may have met most of them
 HAS_ROOM = (
     "t.wanted > t.answer_count + (SELECT count(*) FROM projects_lease o"
     " WHERE o.task_id = t.id AND NOT o.closed AND o.expires_at > %s)"
 )
-# `answer_count < wanted` lets the query use the index of open tasks. NOT EXISTS in place of the
-# count would tempt PostgreSQL to read the whole table of leases, and `0 =` to expect few rows.
-COULD_ANSWER = (
-    "t.project_id = %s AND t.answer_count < t.wanted AND 1 >"
-    " (SELECT count(*) FROM projects_lease m WHERE m.task_id = t.id AND m.worker_id = %s {})"
-)
+# `answer_count < wanted` lets a query use the index of open tasks. In UNSEEN, NOT EXISTS in place
+# of the count would tempt PostgreSQL to read the whole table of leases, and `0 =` to expect few.
+OPEN = "t.project_id = %s AND t.answer_count < t.wanted AND t.contested = %s AND t.position > %s"
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,12 @@ def offer_test(admission: Admission, project: Project, want: int, now: datetime)
     held, _ = held_by(admission, now)
     if len(held) < want:
         left = unleased_test_tasks(project, admission.worker_id)
-        held += grant(admission, random.sample(left, min(want - len(held), len(left))), now)
+        count = affordable(admission, project, min(want - len(held), len(left)))
+        held += grant(admission, random.sample(left, count), now)
     return held[:want]
 
 
-def offer_work(admission: Admission, want: int, now: datetime) -> list[Held]:
+def offer_work(admission: Admission, project: Project, want: int, now: datetime) -> list[Held]:
     """Return up to `want` tasks, those held already first, and renew the worker's leases."""
     live, lapsed = held_by(admission, now)
     room = MOST_HELD - len(live) - len(lapsed)
@@ -56,25 +57,30 @@ def offer_work(admission: Admission, want: int, now: datetime) -> list[Held]:
         live += [held for held in lapsed if held.task in free]
         lapsed = [held for held in lapsed if held.task not in free]
         need -= len(free)
-    found = _free_tasks(admission, need, now)
+    found = _free_tasks(admission, affordable(admission, project, need), now)
     # At the limit, lapsed leases must be answered before new ones can be had.
     live += lapsed[: max(len(found) - room, 0)]
     update("projects_lease", [held.lease for held in live], "expires_at = %s", now + LEASE)
-    if tasks := list(found)[:room]:
-        admission.cursor = found[tasks[-1]]
+    tasks = _with_gold(admission, project, list(found)[:room])
+    if moved := [place for task in tasks if (place := found.get(task)) is not None]:
+        admission.cursor = moved[-1]
     return (live + grant(admission, tasks, now))[:want]
 
 
-def has_work(admission: Admission, now: datetime) -> bool:
+def has_work(admission: Admission, project: Project, now: datetime) -> bool:
     """Say whether a worker who asked for a task would get one."""
     live, lapsed = held_by(admission, now)
-    return bool(live or _with_room([h.task for h in lapsed], now) or _free_tasks(admission, 1, now))
+    if live or _with_room([held.task for held in lapsed], now):
+        return True
+    return bool(_free_tasks(admission, affordable(admission, project, 1), now))
 
 
-def work_remains(admission: Admission) -> bool:
-    """Say whether any task that this worker could answer still wants an answer."""
-    query = f"SELECT 1 FROM projects_task t WHERE {COULD_ANSWER.format('AND m.closed')} LIMIT 1"
-    return bool(sql(query, admission.project_id, admission.worker_id))
+def affordable(admission: Admission, project: Project, count: int) -> int:
+    """Return how many of `count` new leases the budget allows, and hold it until they are given."""
+    if project.answer_limit is None or count <= 0:
+        return count
+    hold_intake(project)
+    return min(count, budget_left(project, admission))
 
 
 def held_by(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]]:
@@ -82,7 +88,8 @@ def held_by(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]
     live: list[Held] = []
     lapsed: list[Held] = []
     for lease, task, posts, is_live in sql(
-        "SELECT l.id, t.id, t.posts, t.in_test OR (l.expires_at > %s AND t.answer_count < t.wanted)"
+        "SELECT l.id, t.id, t.posts,"
+        " t.in_test OR t.probe OR (l.expires_at > %s AND t.answer_count < t.wanted)"
         " FROM projects_lease l JOIN projects_task t ON t.id = l.task_id"
         " WHERE l.project_id = %s AND l.worker_id = %s AND NOT l.closed ORDER BY l.id",
         now,
@@ -93,12 +100,18 @@ def held_by(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]
     return live, lapsed
 
 
+def hand_back(admission: Admission, now: datetime) -> None:
+    """Let a worker's leases lapse at once, so that nobody waits for one who has stopped."""
+    live, _ = held_by(admission, now)
+    update("projects_lease", [held.lease for held in live], "expires_at = %s", now)
+
+
 def _fair_share(project_id: int, want: int, now: datetime) -> int:
     """Return how many tasks one worker may hold, so that nobody waits on another's prefetching."""
     [(tasks, missing)] = sql(
         "SELECT count(*), coalesce(sum(missing), 0) FROM (SELECT wanted - answer_count AS missing"
         " FROM projects_task WHERE project_id = %s AND answer_count < wanted"
-        " ORDER BY position LIMIT %s) open_tasks",
+        " ORDER BY contested, position LIMIT %s) open_tasks",
         project_id,
         want * PLENTY,
     )
@@ -108,23 +121,48 @@ def _fair_share(project_id: int, want: int, now: datetime) -> int:
     return max(1, math.ceil(int(missing) / max(2, active_workers(project_id, now))))
 
 
-def _free_tasks(admission: Admission, count: int, now: datetime) -> dict[int, int]:
-    """Lock tasks with room, from the worker's cursor and round again. Map each to its position."""
+def _free_tasks(admission: Admission, count: int, now: datetime) -> dict[int, int | None]:
+    """Lock tasks with room, from the worker's cursor and round again. Map each to its position.
+
+    A trusted worker gets contested tasks first, which leave their cursor where it is. Anyone gets
+    them once nothing else is left.
+    """
+    found: dict[int, int | None] = {}
+    if admission.trusted and count > 0:
+        after, until = _glance(admission.project_id)
+        found |= dict.fromkeys(_scan(admission, True, after, until, count, now))
+    for contested in (False, True):
+        for after, until in ((admission.cursor, MAX_ID), (-1, admission.cursor)):
+            found |= _scan(admission, contested, after, until, count - len(found), now)
+    return found
+
+
+def _glance(project_id: int) -> tuple[int, int]:
+    """Return a random stretch of positions that holds few enough contested tasks to look at."""
+    query = f"SELECT t.position FROM projects_task t WHERE {OPEN} ORDER BY t.position LIMIT 1"
+    for after in (random.getrandbits(62), -1):
+        if rows := sql(f"{query} OFFSET {GLANCE}", project_id, True, after):
+            return after, rows[0][0]
+    return -1, MAX_ID
+
+
+def _scan(
+    admission: Admission, contested: bool, after: int, until: int, count: int, now: datetime
+) -> dict[int, int]:
     found: dict[int, int] = {}
-    for after, until in ((admission.cursor, MAX_ID), (-1, admission.cursor)):
-        while (need := count - len(found)) > 0:
-            rows = sql(
-                f"SELECT t.id, t.position FROM projects_task t WHERE {COULD_ANSWER.format('')}"
-                f" AND t.position > %s AND t.position <= %s AND {HAS_ROOM}"
-                f" ORDER BY t.position LIMIT %s{for_update('t', skip_locked=True)}",
-                *(admission.project_id, admission.worker_id, after, until, now, need),
-            )
-            # That query missed any lease committed while it ran, so count again under the lock.
-            free = _with_room([task for task, _ in rows], now)
-            found |= {task: position for task, position in rows if task in free}
-            if len(rows) < need:
-                break
-            after = rows[-1][1]
+    while (need := count - len(found)) > 0:
+        rows = sql(
+            f"SELECT t.id, t.position FROM projects_task t WHERE {OPEN} AND t.position <= %s"
+            f" AND {UNSEEN} AND {HAS_ROOM}"
+            f" ORDER BY t.position LIMIT %s{for_update('t', skip_locked=True)}",
+            *(admission.project_id, contested, after, until, admission.worker_id, now, need),
+        )
+        # That query missed any lease committed while it ran, so count again under the lock.
+        free = _with_room([task for task, _ in rows], now)
+        found |= {task: position for task, position in rows if task in free}
+        if len(rows) < need:
+            break
+        after = rows[-1][1]
     return found
 
 
@@ -133,6 +171,17 @@ def _with_room(tasks: list[int], now: datetime) -> list[int]:
         return []
     query = f"SELECT t.id FROM projects_task t WHERE t.id IN {slots(len(tasks))} AND {HAS_ROOM}"
     return [task for (task,) in sql(query, *tasks, now)]
+
+
+def _with_gold(admission: Admission, project: Project, tasks: list[int]) -> list[int]:
+    """Put hidden gold among the tasks, in place of the last ones. It never goes out alone."""
+    places = gold_slots(admission, project, len(tasks)) if project.probe_count else []
+    if not places or not can_spare(project, len(tasks), admission):
+        return tasks
+    mixed = list(tasks)
+    for place, gold in zip(places, pick_gold(admission, len(places)), strict=False):
+        mixed.insert(place, gold)
+    return mixed[: len(tasks)]
 
 
 def grant(admission: Admission, tasks: list[int], now: datetime) -> list[Held]:

@@ -3,33 +3,42 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.utils import timezone
 
-from metacrowd.answering.leases import Held, has_work, offer_test, offer_work, work_remains
+from metacrowd.answering.leases import Held, hand_back, has_work, offer_test, offer_work
 from metacrowd.answering.shares import offer_share
 from metacrowd.answering.storing import store
+from metacrowd.answering.waiting import may_get_work
 from metacrowd.database import for_update, partial_row, sql, update, writing
 from metacrowd.projects.models import Project, Status
 from metacrowd.projects.submissions import Card, Submission
 from metacrowd.recruitment import ending
-from metacrowd.recruitment.admission import screen
+from metacrowd.recruitment.admission import screen, turn_away
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, State
 from metacrowd.recruitment.places import share_size
+from metacrowd.web.templatetags import money
 
 LONGEST_WAIT = timedelta(minutes=2)
 # What a request may change of its admission, and all that it usually needs to know of its project.
 MOVING = [
     *("state", "answer_count", "work_count", "cursor"),
     *("guess_due", "waiting_since", "reserved_until"),
+    *("gold_right", "gold_wrong", "gold_given", "gold_due"),
 ]
-KNOWN = ["choices", "status", "task_count", "test_size", "study", "tasks_per_worker"]
+STEADY = ["trusted", "test_right", "test_size"]
+KNOWN = [
+    *("choices", "status", "task_count", "test_size", "study", "tasks_per_worker"),
+    *("answers_per_task", "answer_limit", "gold_rate", "probe_count", "ask_prediction"),
+    *("min_accuracy", "one_key_score", "pay_per_answer", "currency"),
+]
 ENTER = (
     "SELECT a.id, "
-    + ", ".join([f'a."{name}"' for name in MOVING] + [f"p.{name}" for name in KNOWN])
+    + ", ".join([f'a."{name}"' for name in MOVING + STEADY] + [f"p.{name}" for name in KNOWN])
     + " FROM recruitment_admission a JOIN projects_project p ON p.id = a.project_id"
     " WHERE a.project_id = %s AND a.worker_id = %s"
 )
@@ -52,6 +61,7 @@ def work(
     *,
     want: int = 1,
     guess: dict[str, Any] | None = None,
+    stop: bool = False,
 ) -> dict[str, Any]:
     with writing():
         admission, project = _enter(project_id, worker_id)
@@ -59,9 +69,11 @@ def work(
         if guess:
             ending.take_guess(admission, project, **guess)
         refused = store(admission, project, submissions, now)
-        if refused and len(refused) == len(submissions):
-            want = 0  # the reply is an error, and has no tasks in it
+        if stop or (refused and len(refused) == len(submissions)):
+            want = 0  # in the second case the reply is an error, and has no tasks in it
         state, held = _next(admission, project, want, now)
+        if stop or admission.state == State.PAUSED:
+            hand_back(admission, now)
         values = [getattr(admission, name) for name in MOVING]
         update("recruitment_admission", [admission.pk], LEAVE, *map(_plain, values), now)
         ended = state in (WorkState.FINISHED, WorkState.SCREENED_OUT)
@@ -75,6 +87,7 @@ def work(
         "refused": refused,
         "answered": admission.answer_count,
         "total": total,
+        "earned": money(project.cost_of(admission.answer_count), project.currency),
         "awaits_decision": admission.state == State.WAITING,
         "guess": ending.wanted_guess(admission, project),
         "score": ending.final_score(admission, project) if ended else None,
@@ -91,16 +104,18 @@ def _enter(project_id: int, worker_id: int) -> tuple[Admission, Project]:
     if not (rows := sql(ENTER + for_update("a"), project_id, worker_id)):
         raise PermissionDenied("Join this project first.")
     pk, *values = rows[0]
-    moving = dict(zip(MOVING, values, strict=False))
+    moving = dict(zip(MOVING + STEADY, values, strict=False))
     for name in ("waiting_since", "reserved_until"):
         moving[name] = moving[name] and moving[name].replace(tzinfo=UTC)
     if moving["state"] == State.TESTING:
         admission = Admission.objects.select_related("project").get(pk=pk)
         return admission, admission.project
-    known = dict(zip(KNOWN, values[len(MOVING) :], strict=True))
+    known = dict(zip(KNOWN, values[len(moving) :], strict=True))
+    known["choices"] = json.loads(known["choices"])
+    known["pay_per_answer"] = known["pay_per_answer"] and Decimal(str(known["pay_per_answer"]))
     return (
         partial_row(Admission, id=pk, project_id=project_id, worker_id=worker_id, **moving),
-        partial_row(Project, id=project_id, **known | {"choices": json.loads(known["choices"])}),
+        partial_row(Project, id=project_id, **known),
     )
 
 
@@ -120,28 +135,28 @@ def _next(
     if needs_memory_test:
         return WorkState.MEMORY_TEST, []
     if admission.state == State.TESTING and not admission.guess_due:
-        return WorkState.WORKING, offer_test(admission, project, want, now)
+        if (held := offer_test(admission, project, want, now)) or not want:
+            return WorkState.WORKING, held
+        turn_away(admission, project, "The budget ran out during their test.")
+        return WorkState.SCREENED_OUT, []
     if admission.state in (State.TESTING, State.WAITING):
         return WorkState.WAITING, []
-    if project.has_shares:
-        if held := offer_share(admission, project, want, now):
-            return WorkState.WORKING, held[:want]
-    elif found := _from_the_pool(admission, want, now):
-        return found
+    return _offer(admission, project, want, now)
+
+
+def _offer(
+    admission: Admission, project: Project, want: int, now: datetime
+) -> tuple[WorkState, list[Held]]:
+    """Give an admitted worker tasks, or have them wait, or end their part."""
+    held = (offer_share if project.has_shares else offer_work)(admission, project, want, now)
+    if held or (not (want or project.has_shares) and has_work(admission, project, now)):
+        admission.state, admission.waiting_since = State.ADMITTED, None
+        return WorkState.WORKING, held[:want]
+    has_share = project.has_shares and admission.work_count >= share_size(project)
+    waits = not has_share and may_get_work(admission, project)
+    admission.waiting_since = (admission.waiting_since or now) if waits else None
+    if admission.waiting_since and now - admission.waiting_since < LONGEST_WAIT:
+        return WorkState.WAITING, []
     if admission.state != State.FINISHED:
         ending.finish(admission)
     return WorkState.FINISHED, []
-
-
-def _from_the_pool(
-    admission: Admission, want: int, now: datetime
-) -> tuple[WorkState, list[Held]] | None:
-    """Return tasks or a wait, or None when nothing is left for this worker."""
-    held = offer_work(admission, want, now)
-    if held or (not want and has_work(admission, now)):
-        admission.state, admission.waiting_since = State.ADMITTED, None
-        return WorkState.WORKING, held
-    admission.waiting_since = (admission.waiting_since or now) if work_remains(admission) else None
-    if admission.waiting_since and now - admission.waiting_since < LONGEST_WAIT:
-        return WorkState.WAITING, []
-    return None

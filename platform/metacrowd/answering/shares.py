@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from metacrowd.answering.leases import Held, grant, held_by
-from metacrowd.database import slots, sql
+from metacrowd.answering.leases import LEASE, Held, affordable, grant, held_by
+from metacrowd.database import slots, sql, update
 from metacrowd.projects.models import Project
 from metacrowd.recruitment.models import Admission
 from metacrowd.recruitment.places import RESERVED_FOR, reserve
@@ -20,7 +20,9 @@ def offer_share(admission: Admission, project: Project, want: int, now: datetime
     live, old = held_by(admission, now)
     held = sorted(live + old, key=lambda one: one.lease)
     held = [one for one in held if one.task in tasks]
-    return held + grant(admission, [t for t in tasks if all(t != one.task for one in held)], now)
+    new = [task for task in tasks if all(task != one.task for one in held)]
+    update("projects_lease", [one.lease for one in held], "expires_at = %s", now + LEASE)
+    return held + grant(admission, new[: affordable(admission, project, len(new))], now)
 
 
 def _next_reserved(admission: Admission, count: int) -> list[int]:

@@ -16,11 +16,14 @@ from metacrowd.projects.submissions import (
     Submission,
     chosen,
 )
+from metacrowd.recruitment.admission import pause_for_errors
+from metacrowd.recruitment.hidden_gold import has_failed
 from metacrowd.recruitment.models import Admission
 
 REPLACE = (
     "ON CONFLICT (task_id, worker_id) DO UPDATE SET label = excluded.label,"
-    " confidence = excluded.confidence, ms = excluded.ms, revision = excluded.revision,"
+    " confidence = excluded.confidence, prediction = excluded.prediction, ms = excluded.ms,"
+    " revision = excluded.revision,"
     " answered_at = excluded.answered_at"
 )
 
@@ -31,11 +34,20 @@ class Record:
 
     task: int
     in_test: bool
+    gold: str
     closed: bool
     label: str | None
     confidence: int | None
     ms: int | None
     revision: int
+    prediction: float | None
+    report: str = ""
+
+    @property
+    def mark(self) -> tuple[int, int]:
+        """One right or one wrong, if it is an answer to gold among the work."""
+        checked = bool(self.label and self.gold and not self.in_test)
+        return int(checked and self.label == self.gold), int(checked and self.label != self.gold)
 
 
 def store(
@@ -58,29 +70,38 @@ def store(
     answered = {lease: record for lease, record in changed.items() if record.label}
     new = [record.task for lease, record in answered.items() if not before[lease].label]
     revised = [record.task for lease, record in answered.items() if before[lease].label]
+    reported = {lease: record for lease, record in changed.items() if record.report}
 
-    if len(answered) > 1:  # one row alone cannot be locked out of order
-        lock("projects_task", new + revised)
+    if len(answered) + len(reported) > 1:  # one row alone cannot be locked out of order
+        lock("projects_task", [record.task for record in (answered | reported).values()])
     insert(
         "projects_answer", [_row(admission, record, now) for record in answered.values()], REPLACE
     )
     update("projects_lease", list(changed), "closed = TRUE")
     update("projects_task", new, "answer_count = answer_count + 1, changes = changes + 1")
     update("projects_task", revised, "changes = changes + 1")
+    for lease, record in reported.items():
+        update("projects_lease", [lease], "report = %s", record.report)
+        update("projects_task", [record.task], "reports = reports + 1, changes = changes + 1")
+    for lease, record in answered.items():
+        admission.gold_right += record.mark[0] - before[lease].mark[0]
+        admission.gold_wrong += record.mark[1] - before[lease].mark[1]
     strike_off(admission, [record.task for record in changed.values()])
     admission.answer_count += len(new)
     if worked := sum(not r.in_test for lease, r in answered.items() if not before[lease].label):
         admission.work_count += worked
         admission.guess_due = ""  # they have moved on without making it
-    if answered:
-        enqueue("aggregate", project.pk)
+    if any(record.mark[1] for record in answered.values()) and has_failed(admission, project):
+        pause_for_errors(admission, project)
+    if answered or reported or (changed and project.answer_limit is not None):
+        enqueue("decide", project.pk)
     return refused
 
 
 def _records(admission: Admission, leases: list[int]) -> dict[int, Record]:
     rows = sql(
-        "SELECT l.id, l.worker_id, l.project_id, l.task_id, t.in_test, l.closed,"
-        " a.label, a.confidence, a.ms, coalesce(a.revision, 0)"
+        "SELECT l.id, l.worker_id, l.project_id, l.task_id, t.in_test, t.gold, l.closed,"
+        " a.label, a.confidence, a.ms, coalesce(a.revision, 0), a.prediction"
         " FROM projects_lease l JOIN projects_task t ON t.id = l.task_id"
         " LEFT JOIN projects_answer a ON a.task_id = l.task_id AND a.worker_id = l.worker_id"
         f" WHERE l.id IN {slots(len(leases))}",
@@ -96,7 +117,7 @@ def _apply(submission: Submission, record: Record | None, project: Project) -> R
     if submission.skip:
         if record.label:
             raise RefusedError(ANSWERED)
-        return replace(record, closed=True)
+        return record if record.closed else replace(record, closed=True, report=submission.report)
     label, confidence = chosen(submission, project.choices), submission.confidence
     if record.closed:
         if not record.label:
@@ -110,8 +131,14 @@ def _apply(submission: Submission, record: Record | None, project: Project) -> R
             raise RefusedError(ANSWERED)
         if record.in_test:
             return record  # the first answer stands, but a refusal would mark the task as gold
-    return Record(
-        record.task, record.in_test, True, label, confidence, submission.ms, submission.revision
+    return replace(
+        record,
+        closed=True,
+        label=label,
+        confidence=confidence,
+        prediction=submission.prediction if project.ask_prediction else None,
+        ms=submission.ms,
+        revision=submission.revision,
     )
 
 
@@ -122,6 +149,7 @@ def _row(admission: Admission, record: Record, now: datetime) -> dict[str, objec
         "worker_id": admission.worker_id,
         "label": record.label,
         "confidence": record.confidence,
+        "prediction": record.prediction,
         "ms": record.ms,
         "revision": record.revision,
         "answered_at": now,

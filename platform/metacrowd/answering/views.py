@@ -1,5 +1,6 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from metacrowd.accounts.access import WORKERS, PageRequest, only
@@ -36,7 +37,12 @@ def preview(request: PageRequest, project: Project) -> HttpResponse:
 def sample(request: PageRequest, project: Project) -> HttpResponse:
     if not project.is_draft:
         return redirect(project)
-    return render(request, "answering/work.html", {"project": project, "sample": True})
+    context = {
+        "project": project,
+        "sample": reverse("api-sample", args=[project.pk]),
+        "after": project.get_absolute_url(),
+    }
+    return render(request, "answering/work.html", context)
 
 
 @only(WORKERS)

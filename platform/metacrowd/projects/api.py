@@ -14,8 +14,9 @@ from metacrowd.projects.editing import SETTINGS, change_project, create_project
 from metacrowd.projects.forms import HELP
 from metacrowd.projects.importing import NewTask, add_tasks, remove_tasks
 from metacrowd.projects.lifecycle import ACTIONS, set_status
-from metacrowd.projects.models import Project, Task
+from metacrowd.projects.models import Project, Stop, Task
 from metacrowd.projects.sampling import label_sample
+from metacrowd.projects.searching import SHOW, find_tasks
 from metacrowd.projects.submissions import BatchReplySerializer, BatchSerializer, batch_reply
 from metacrowd.web.addresses import absolute
 from metacrowd.web.api import PageQuery, Strict, page, parse
@@ -35,11 +36,22 @@ class ProjectSerializer(Strict, serializers.ModelSerializer):
             "join_code",
             "task_count",
             "test_size",
+            "archived",
             "simulated",
             "created_at",
         ]
         fields = ["id", *SETTINGS, "join_url", *read_only_fields]
         extra_kwargs = {name: {"help_text": text} for name, text in HELP.items()}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """Naming a target or a range of answers makes a project adaptive, unless it is given both."""
+        if attrs.keys() & {"target_probability", "min_answers", "max_answers"}:
+            if attrs.setdefault("answers_per_task", None) and not self.partial:
+                why = "Give this, or a target with its least and most answers, but not both."
+                raise serializers.ValidationError({"answers_per_task": why})
+            if attrs.get("max_answers") == 1:
+                attrs.setdefault("min_answers", 1)
+        return attrs
 
     def get_join_url(self, project: Project) -> str:
         return absolute(self.context["request"], project.join_path)
@@ -81,7 +93,14 @@ class TaskSerializer(serializers.Serializer):
     difficulty = serializers.CharField(allow_null=True)
     test = serializers.BooleanField(help_text="Part of the performance test.")
     answers = serializers.IntegerField()
-    wanted = serializers.IntegerField()
+    wanted = serializers.IntegerField(help_text="For now. It is 0 for the test and hidden gold.")
+    stopped = serializers.ChoiceField(Stop.choices, allow_null=True)
+    reports = serializers.IntegerField(help_text="By workers who found it broken.")
+
+
+class TaskQuery(PageQuery):
+    search = serializers.CharField(default="", max_length=200, help_text="In the text or the id.")
+    show = serializers.ChoiceField(SHOW, default="")
 
 
 class PilotSerializer(Strict):
@@ -94,7 +113,7 @@ ADDED = inline_serializer(
 )
 
 
-def _reply(request: Request, project: Project, status: int = 200) -> Response:
+def project_reply(request: Request, project: Project, status: int = 200) -> Response:
     return Response(ProjectSerializer(project, context={"request": request}).data, status)
 
 
@@ -116,13 +135,13 @@ class Projects(Endpoint):
     )
     def post(self, request: Request) -> Response:
         project = create_project(self.user, **parse(ProjectSerializer, request.data))
-        return _reply(request, project, 201)
+        return project_reply(request, project, 201)
 
 
 class OneProject(Endpoint):
     @extend_schema(summary="Read a project", responses=ProjectSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        return _reply(request, managed_project(self.user, project_id))
+        return project_reply(request, managed_project(self.user, project_id))
 
     @extend_schema(
         summary="Change settings", request=ProjectSerializer, responses=ProjectSerializer
@@ -130,22 +149,26 @@ class OneProject(Endpoint):
     def patch(self, request: Request, project_id: int) -> Response:
         project = managed_project(self.user, project_id)
         settings = parse(ProjectSerializer, request.data, partial=True)
-        return _reply(request, change_project(project, **settings))
+        return project_reply(request, change_project(project, **settings))
 
 
 class SetStatus(Endpoint):
     @extend_schema(summary="Change the status", request=None, responses=ProjectSerializer)
     def post(self, request: Request, project_id: int, action: str) -> Response:
         """Open, pause or close the project. Opening again resumes a paused or closed one."""
-        return _reply(request, set_status(managed_project(self.user, project_id), ACTIONS[action]))
+        return project_reply(
+            request, set_status(managed_project(self.user, project_id), ACTIONS[action])
+        )
 
 
 class Tasks(Endpoint):
     lists = True
 
-    @extend_schema(summary="List tasks", parameters=[PageQuery], responses=page_of(TaskSerializer))
+    @extend_schema(summary="List tasks", parameters=[TaskQuery], responses=page_of(TaskSerializer))
     def get(self, request: Request, project_id: int) -> Response:
-        return page(request, managed_project(self.user, project_id).tasks.all(), _task)
+        tasks = managed_project(self.user, project_id).tasks.all()
+        query = parse(TaskQuery, request.query_params)
+        return page(request, find_tasks(tasks, query["search"], query["show"]), _task, query)
 
     @extend_schema(
         summary="Add tasks", request=NewTaskSerializer(many=True), responses={201: ADDED}
@@ -207,4 +230,6 @@ def _task(task: Task) -> dict[str, Any]:
         "test": task.in_test,
         "answers": task.answer_count,
         "wanted": task.wanted,
+        "stopped": task.stop or None,
+        "reports": task.reports,
     }

@@ -9,13 +9,24 @@ from metacrowd.database import writing
 from metacrowd.projects.choices import clean_choices, match
 from metacrowd.projects.memory_setup import check_language
 from metacrowd.projects.models import LARGEST_SHARE, Project
+from metacrowd.projects.models.project import MOST_ANSWERS
+from metacrowd.projects.wanting import plan_again, reset_wants
 
 SETTINGS = [
     "name",
     "question",
     "instructions",
     "choices",
+    "ask_prediction",
     "answers_per_task",
+    "target_probability",
+    "min_answers",
+    "max_answers",
+    "gold_rate",
+    "budget_answers",
+    "budget_money",
+    "pay_per_answer",
+    "currency",
     "method",
     "screening",
     "test_length",
@@ -32,7 +43,15 @@ SETTINGS = [
     "consent",
     "ask_demographics",
 ]
-FIXED_ONCE_OPEN = ["question", "choices", "screening", "test_length", "tasks_per_worker", "study"]
+SAME_MEANING = "Workers' answers mean what they do under it."
+SAME_TESTS = "Workers have been admitted under it."
+FIXED_ONCE_OPEN = {
+    **dict.fromkeys(["question", "choices", "ask_prediction"], SAME_MEANING),
+    **dict.fromkeys(["screening", "test_length", "tasks_per_worker", "study"], SAME_TESTS),
+}
+FIXED_ONCE_ANSWERED = ["pay_per_answer", "currency"]
+PLANNED = {"answers_per_task", "target_probability", "min_answers", "max_answers", "gold_rate"}
+PLANNED |= {"answer_limit"}
 
 
 def create_project(owner: User, **settings: Any) -> Project:
@@ -57,22 +76,32 @@ def locked_draft(project: Project, what: str) -> Project:
 def change_project(project: Project, **settings: Any) -> Project:
     with writing():
         project = locked(project)
-        changed = [name for name, value in settings.items() if getattr(project, name) != value]
-        if not project.is_draft and (fixed := set(changed) & set(FIXED_ONCE_OPEN)):
-            why = "This is fixed once a project opens, so that all answers mean the same."
-            raise ValidationError(dict.fromkeys(sorted(fixed), why))
-        for name in changed:
-            setattr(project, name, settings[name])
+        before = {name: getattr(project, name) for name in [*SETTINGS, "answer_limit"]}
+        _refuse_fixed(project, [name for name in settings if before[name] != settings[name]])
+        for name, value in settings.items():
+            setattr(project, name, value)
         _check(project)
+        changed = {name for name in before if getattr(project, name) != before[name]}
         project.save(update_fields=changed)
         if "choices" in changed:
             _respell_gold(project)
-        if "answers_per_task" in changed:
-            tasks = project.tasks.filter(in_test=False)
-            # In order of id, as workers lock the tasks that they answer.
-            list(tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-            tasks.update(wanted=project.answers_per_task)
+        if changed & PLANNED:
+            reset_wants(project)
+            plan_again(project.pk)
     return project
+
+
+def _refuse_fixed(project: Project, changed: list[str]) -> None:
+    advice = "Copy the project to change it."
+    fixed = {
+        name: f"This is fixed once a project opens. {FIXED_ONCE_OPEN[name]} {advice}"
+        for name in changed
+        if name in FIXED_ONCE_OPEN and not project.is_draft
+    }
+    if (pay := set(changed) & set(FIXED_ONCE_ANSWERED)) and project.answers.exists():
+        fixed |= dict.fromkeys(pay, f"This would change what workers have earned. {advice}")
+    if fixed:
+        raise ValidationError(dict(sorted(fixed.items())))
 
 
 def _check(project: Project) -> None:
@@ -85,7 +114,24 @@ def _check(project: Project) -> None:
     if project.study and project.tasks_per_worker:
         why = "A study gives every worker every task. Leave this empty."
         raise ValidationError({"tasks_per_worker": why})
+    if project.min_answers > project.max_answers:
+        raise ValidationError({"min_answers": f"This is above the most, {project.max_answers}."})
+    if project.method not in project.methods:
+        raise ValidationError({"method": "This needs workers to be asked how many will agree."})
     check_size(project, project.task_count)
+    project.paid = project.paid or project.pay_per_answer is not None
+    project.answer_limit = _answer_limit(project)
+
+
+def _answer_limit(project: Project) -> int | None:
+    limits = [project.budget_answers] if project.budget_answers else []
+    if project.budget_money:
+        if not project.pay_per_answer:
+            raise ValidationError({"budget_money": "Give the pay for an answer too."})
+        if project.budget_money < project.pay_per_answer:
+            raise ValidationError({"budget_money": "This does not pay for one answer."})
+        limits.append(min(int(project.budget_money // project.pay_per_answer), MOST_ANSWERS))
+    return min(limits, default=None)
 
 
 def check_size(project: Project, task_count: int) -> None:

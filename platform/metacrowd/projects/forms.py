@@ -7,13 +7,24 @@ from django.http import QueryDict
 from metacrowd.projects.editing import FIXED_ONCE_OPEN, SETTINGS
 from metacrowd.projects.memory_setup import languages
 from metacrowd.projects.models import Entry, Project
+from metacrowd.projects.searching import SHOW
 
 HELP = {
     "name": "Workers see it too.",
     "question": "Asked of every task, such as “Is this post sarcastic?”",
     "instructions": "Optional. Shown before the work, and always one key away. Markdown works.",
     "choices": "From 2 to 20. A tied vote goes to the later choice.",
-    "answers_per_task": "Each comes from a different worker.",
+    "ask_prediction": "A third key for each task. The surprisingly-popular method needs it, and "
+    "the calibrated one gains from it.",
+    "answers_per_task": "Each from a different worker. Empty lets each task stop by itself.",
+    "target_probability": "A task stops once its label is this likely to be right.",
+    "min_answers": "No task stops with fewer.",
+    "max_answers": "No task gets more.",
+    "gold_rate": "The share of a worker's tasks, up to 0.5. Empty means 0.1, or with a fixed "
+    "number of answers, that gold is answered like any other task.",
+    "budget_answers": "Tests and gold count too. Empty means no limit.",
+    "budget_money": "For answers, at the pay for each. Empty means no limit.",
+    "pay_per_answer": "Workers see what they have earned. The site moves no money.",
     "method": "Gives the label. All methods are worked out, so you can switch at any time.",
     "screening": "Which tests a worker must pass.",
     "test_length": "Gold tasks in the performance test, or all of them if there are fewer.",
@@ -77,7 +88,14 @@ class ProjectForm(forms.ModelForm):
         help_texts = HELP
         field_classes = {"instructions": Text, "consent": Text}
         labels = {
-            "answers_per_task": "Answers a task",
+            "ask_prediction": "Also ask “how many others will agree?”",
+            "answers_per_task": "A fixed number of answers a task",
+            "min_answers": "Least answers a task",
+            "max_answers": "Most answers a task",
+            "gold_rate": "Hidden gold",
+            "budget_answers": "Budget, in answers",
+            "budget_money": "Budget, in money",
+            "pay_per_answer": "Pay for an answer",
             "test_length": "Length of the performance test",
             "min_accuracy": "Minimum accuracy",
             "min_auroc2": "Minimum AUROC2",
@@ -93,7 +111,7 @@ class ProjectForm(forms.ModelForm):
             "name": forms.TextInput({"dir": "auto"}),
             "question": forms.TextInput({"dir": "auto"}),
             "instructions": forms.Textarea({"rows": 4, "dir": "auto"}),
-            "answers_per_task": forms.NumberInput(),
+            "answers_per_task": forms.NumberInput({"placeholder": "Adaptive"}),
             "screening": forms.RadioSelect(),
             "recruiting": forms.RadioSelect(),
             "consent": forms.Textarea({"rows": 4, "dir": "auto"}),
@@ -124,6 +142,12 @@ class PilotForm(forms.Form):
         super().__init__(data)
         self.fields["pilot"] = field = forms.ModelChoiceField(pilots, label="Pilot project")
         field.label_from_instance = lambda obj: obj.name  # type: ignore[method-assign]
+
+
+class TaskQuery(forms.Form):
+    page = forms.CharField(required=False)
+    search = forms.CharField(required=False, max_length=200)
+    show = forms.ChoiceField(required=False, choices=SHOW)
 
 
 class UploadForm(forms.Form):

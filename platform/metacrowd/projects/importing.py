@@ -13,6 +13,7 @@ from metacrowd.database import analyze, batches, insert, sql, writing
 from metacrowd.projects.choices import match, not_a_choice
 from metacrowd.projects.editing import check_size, locked, locked_draft
 from metacrowd.projects.models import Project
+from metacrowd.projects.wanting import first_wants, hide_gold, plan_again
 
 MOST_POSTS, LONGEST_TASK, LONGEST_NAME, LONGEST_DIFFICULTY = 20, 100_000, 200, 50
 MOST_PROBLEMS = 20
@@ -57,10 +58,20 @@ def add_tasks(project: Project, tasks: Sequence[NewTask]) -> Added:
         project.task_count = current.task_count + len(checked)
         project.most_posts = max([current.most_posts, *(len(t.posts) for t in checked.values())])
         project.save(update_fields=["task_count", "most_posts"])
+        if checked and not current.is_draft:
+            _fit_in(current, any(task.gold for task in checked.values()))
     if len(checked) >= 1000:
         analyze("projects_task")
     updated = sum(map(len, regilded.values()))
     return Added(len(checked), updated, len(tasks) - len(checked) - updated)
+
+
+def _fit_in(project: Project, has_gold: bool) -> None:
+    """Give tasks added to an open project their place among its gold, and in its budget."""
+    if project.hides_gold and (has_gold or not project.probe_count):
+        hide_gold(project)
+    if project.answer_limit is not None:
+        plan_again(project.pk)
 
 
 def remove_tasks(project: Project) -> None:
@@ -156,5 +167,4 @@ def _row(project: Project, task: NewTask) -> dict[str, object]:
         "gold": task.gold,
         "difficulty": task.difficulty,
         "position": random.getrandbits(62),
-        "wanted": project.answers_per_task,
-    }
+    } | first_wants(project)

@@ -6,6 +6,7 @@ from metacrowd.database import writing
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project, Status
+from metacrowd.projects.wanting import hide_gold
 
 SHORTEST_TEST = 5
 ACTIONS = {"open": Status.OPEN, "pause": Status.PAUSED, "close": Status.CLOSED}
@@ -20,9 +21,11 @@ def set_status(project: Project, status: Status) -> Project:
             test = plan_test(project)
             if obstacle := obstacle_to_opening(project):
                 raise obstacle
-            project.tasks.filter(pk__in=test).update(in_test=True, wanted=0)
-        project.status = status
-        project.save(update_fields=["status", "test_size", "one_key_score"])
+            project.tasks.filter(pk__in=test).update(in_test=True, wanted=0, need=0)
+        opening, project.status, project.archived = project.is_draft, status, False
+        project.save(update_fields=["status", "archived", "test_size", "one_key_score"])
+        if opening:
+            hide_gold(project)
     return project
 
 
@@ -30,6 +33,15 @@ def obstacle_to_opening(project: Project) -> ValidationError | None:
     """Say why a draft cannot open, once `plan_test` has sized its test."""
     if not project.task_count:
         return ValidationError({"tasks": "Add some tasks first."})
+    if project.answer_limit is not None and not project.study:
+        tasks = project.tasks.filter(gold="").count()
+        if project.answer_limit < tasks + project.test_size:
+            why = (
+                f"The budget buys {project.answer_limit:,} answers. It takes {tasks:,} to answer "
+                "each task once"
+            )
+            test = f", and {project.test_size} for each worker's test" * bool(project.test_size)
+            return ValidationError({"budget_answers": f"{why}{test}. Raise the budget."})
     if not project.has_performance_test:
         return None
     size, needed = project.test_size, min(SHORTEST_TEST, project.test_length)

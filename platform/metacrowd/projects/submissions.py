@@ -1,5 +1,6 @@
 """A worker's batch of answers. The memory test and the work take and give the same shapes."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -14,7 +15,7 @@ from metacrowd.web.errors import error_body, flatten, printable
 MOST_HELD = 20
 MOST_IN_BATCH = 500
 LONGEST_MS = 24 * 60 * 60 * 1000
-NOT_YOURS = "lease: This lease was not given to you."
+NOT_YOURS = "lease: This lease was not given to you, or the budget has taken it back."
 ANSWERED = "lease: You have given another answer to this already."
 
 
@@ -38,7 +39,9 @@ class Submission:
     confidence: int = 0
     ms: int | None = None
     revision: int = 0
+    prediction: float | None = None
     skip: bool = False
+    report: str = ""
 
 
 class RefusedError(Exception):
@@ -60,6 +63,13 @@ class Duration(serializers.IntegerField):
         return round(max(-1, min(data, LONGEST_MS)))
 
 
+class Share(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if math.isnan(share := super().to_internal_value(data)):
+            self.fail("invalid")
+        return share
+
+
 class SubmissionSerializer(Strict):
     lease = serializers.IntegerField(min_value=1, max_value=MAX_ID)
     label = serializers.CharField(required=False)  # type: ignore[assignment]
@@ -69,6 +79,12 @@ class SubmissionSerializer(Strict):
         min_value=0, max_value=10**6, required=False, help_text="A higher one replaces the answer."
     )
     skip = serializers.BooleanField(required=False, help_text="In place of label and confidence.")
+    report = serializers.CharField(
+        max_length=500, required=False, help_text="With `skip`: what is wrong with the task."
+    )
+    prediction = Share(
+        min_value=0, max_value=1, required=False, help_text="The share who will agree, if asked."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         needed = not attrs.get("skip")
@@ -76,6 +92,8 @@ class SubmissionSerializer(Strict):
             if (name in attrs) != needed:
                 why = "This field is required." if needed else "A skip cannot have this."
                 raise serializers.ValidationError({name: why})
+        if needed and "report" in attrs:
+            raise serializers.ValidationError({"report": "Send it with `skip`."})
         return attrs
 
 

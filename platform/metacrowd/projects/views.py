@@ -11,15 +11,16 @@ from metacrowd.accounts.access import REQUESTERS, PageRequest, only
 from metacrowd.projects.access import project_page
 from metacrowd.projects.difficulty import take_difficulty
 from metacrowd.projects.editing import change_project, create_project
-from metacrowd.projects.forms import FiltersForm, PilotForm, ProjectForm, UploadForm
+from metacrowd.projects.forms import FiltersForm, PilotForm, ProjectForm, TaskQuery, UploadForm
 from metacrowd.projects.importing import add_tasks, remove_tasks
 from metacrowd.projects.lifecycle import ACTIONS, set_status
 from metacrowd.projects.memory_setup import screening_minutes
 from metacrowd.projects.models import Project, Screening, Status
 from metacrowd.projects.sampling import forget_sample, gold_wanted
+from metacrowd.projects.searching import SHOW, find_tasks
 from metacrowd.projects.task_files import read_tasks
 from metacrowd.web.addresses import back
-from metacrowd.web.forms import cleaned, errors_as_messages, errors_on, posted
+from metacrowd.web.forms import cleaned, errors_as_messages, errors_on, posted, query_of
 
 ON_TASKS = {"remove-tasks": remove_tasks, "forget-sample": forget_sample}
 
@@ -58,8 +59,10 @@ def tasks(request: PageRequest, project: Project) -> HttpResponse:
             return redirect("tasks", project.pk)
         except ValidationError as error:
             form.add_error("file", error)
-    page = Paginator(project.tasks.order_by("pk"), 50).get_page(request.GET.get("page"))
-    context = {"project": project, "form": form, "page": page}
+    query = query_of(request, TaskQuery)
+    found = find_tasks(project.tasks.order_by("pk"), query["search"], query["show"])
+    page = Paginator(found, 50).get_page(query["page"])
+    context = {"project": project, "form": form, "page": page, "query": query, "shows": SHOW}
     if project.is_draft and project.has_performance_test:
         context |= {
             "gold": project.tasks.exclude(gold="").count(),

@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -13,6 +15,7 @@ from metacrowd.pretests.memory import finished_test, set_test_aside
 from metacrowd.pretests.models import ProjectScore
 from metacrowd.pretests.performance import performance_score
 from metacrowd.projects.models import Project, Recruiting, Status
+from metacrowd.projects.wanting import plan_again
 from metacrowd.recruitment.ending import credit_time
 from metacrowd.recruitment.filters import Filters, judge
 from metacrowd.recruitment.models import HOLDS_A_PLACE, TURNED_AWAY, Admission, Part, State
@@ -114,10 +117,33 @@ def decide_by_hand(admission: Admission, state: State, by: User, note: str = "")
             raise ValidationError("This worker has deleted their data, and cannot come back.")
         if state == State.PAUSED and admission.state not in HOLDS_A_PLACE:
             raise ValidationError("Only a worker who has been admitted can be paused.")
+        if state == State.ADMITTED and admission.set_aside:
+            admission.gold_right = admission.gold_wrong = 0  # or the next gold would pause them
+        if state in (State.ADMITTED, State.BLOCKED):
+            _set_aside(admission, state == State.BLOCKED)
         if state == State.ADMITTED and project.has_shares:
             reserve(admission, project, timezone.now() + RESERVED_WHILE_AWAY)
         _record(admission, project, state, f"{state.label} by {by.name}. {note}".strip(), by)
     return admission
+
+
+def turn_away(admission: Admission, project: Project, reason: str) -> None:
+    _record(admission, project, State.SCREENED_OUT, reason)
+
+
+def pause_for_errors(admission: Admission, project: Project) -> None:
+    """Pause a worker whom the gold puts clearly below the bar. Their tasks get fresh answers."""
+    right, trials = admission.gold_right, admission.gold_right + admission.gold_wrong
+    _set_aside(admission, True)
+    reason = f"{right} of {trials} gold tasks right is clearly below {project.accuracy_needed:.0%}."
+    _record(admission, project, State.PAUSED, reason)
+
+
+def _set_aside(admission: Admission, aside: bool) -> None:
+    if admission.set_aside != aside:
+        admission.set_aside = aside
+        # After the commit, since an edit locks the project before the tasks that a worker holds.
+        transaction.on_commit(partial(plan_again, admission.project_id), robust=True)
 
 
 def allow_retake(worker: User, by: User) -> None:
@@ -143,7 +169,7 @@ def _record(
     admission.state, admission.reason, admission.decided_at = state, reason, timezone.now()
     if state != State.ADMITTED:
         release(admission)
-    if state in (*TURNED_AWAY, State.WAITING):
+    if state in (*TURNED_AWAY, State.WAITING, State.PAUSED):
         credit_time(admission)
     admission.save()
     gold = ProjectScore.objects.filter(project=project, worker=admission.worker_id).first()

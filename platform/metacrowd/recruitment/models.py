@@ -39,6 +39,12 @@ class Likeness(models.TextChoices):
     NETWORK = "network", "the same network and kind of browser"
 
 
+class WorkFlag(models.TextChoices):
+    ONE_KEY = "one_key", "Nearly always the same answer"
+    TOO_FAST = "too_fast", "Far faster than the others"
+    AT_CHANCE = "at_chance", "Agrees with others only by chance"
+
+
 def new_completion_code() -> str:
     return "".join(secrets.choice("ABCDEFGHJKMNPQRSTUVWXYZ23456789") for _ in range(10))
 
@@ -95,6 +101,14 @@ class Admission(models.Model):
     answer_count = models.PositiveIntegerField(default=0)
     work_count = models.PositiveIntegerField(default=0)  # answers outside the performance test
     cursor = models.BigIntegerField(default=-1)  # the position of the last task leased
+    # Gold among the work, since they were last admitted by hand.
+    gold_right = models.IntegerField(default=0)
+    gold_wrong = models.IntegerField(default=0)
+    gold_given = models.PositiveIntegerField(default=0)
+    gold_due = models.FloatField(default=0.5)  # hidden gold goes out each time that it reaches 1
+    set_aside = models.BooleanField(default=False)  # their answers do not count
+    trusted = models.BooleanField(default=False)  # contested tasks go to them first
+    work_flag = models.CharField(max_length=10, choices=WorkFlag, blank=True)
     reserved_until = models.DateTimeField(null=True)
     seen_at = models.DateTimeField()
     waiting_since = models.DateTimeField(null=True)

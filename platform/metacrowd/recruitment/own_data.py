@@ -58,6 +58,7 @@ def _project(admission: Admission) -> dict[str, Any]:
     project, consent = admission.project, admission.consent
     score = final_score(admission, project)
     answers = project.answers.filter(worker=admission.worker_id).order_by("pk")
+    reports = project.leases.filter(worker=admission.worker_id).order_by("pk")
     decisions = admission.decisions.order_by("pk").values("at", "state")
     return {
         "name": project.name,
@@ -71,7 +72,8 @@ def _project(admission: Admission) -> dict[str, Any]:
         "decisions": list(decisions),
         "score": score,
         "receipt": receipt(admission, project),
-        "answers": list(answers.values("label", "confidence", "ms", "answered_at")),
+        "answers": list(answers.values("label", "confidence", "prediction", "ms", "answered_at")),
+        "reports": list(reports.exclude(report="").values_list("report", flat=True)),
     }
 
 
@@ -85,6 +87,8 @@ def delete_data(worker: User) -> list[Remnant]:
         for admission in worker.admissions.select_for_update(no_key=True).order_by("pk"):
             kept.append(_keep_remnant(admission))
             _anonymise(admission)
+            reports = admission.project.leases.filter(worker=worker).exclude(report="")
+            reports.update(report="(deleted)")
         Admission.objects.filter(twin=worker).update(twin=None)
         for rows in (worker.memory_tests, worker.invites, worker.tokens):
             rows.all().delete()

@@ -7,7 +7,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from metacrowd.database import MAX_ID, batches, insert, sql
-from metacrowd.projects.models import LARGEST_SHARE, Project
+from metacrowd.projects.models import LARGEST_SHARE, Lease, Project
+from metacrowd.recruitment.budget import budget_left, can_spare
+from metacrowd.recruitment.hidden_gold import gold_rate, pick_gold
 from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake
 
 RESERVED_FOR = timedelta(hours=1)  # from the worker's last request
@@ -34,16 +36,21 @@ def places_left(project: Project) -> int | None:
 
 
 def has_work_to_give(project: Project) -> bool:
-    if project.study:
+    if project.answer_limit is not None and budget_left(project) <= project.test_size:
+        return False
+    if project.study or (project.is_adaptive and project.is_stale()):
         return True
     if project.has_shares:
         query = f"SELECT 1 FROM projects_task t WHERE t.project_id = %s AND {HAS_ROOM} LIMIT 1"
         return bool(sql(query, project.pk, timezone.now()))
-    return project.tasks.filter(answer_count__lt=F("wanted")).exists()
+    return project.tasks.filter(answer_count__lt=F("wanted")).exists() or (
+        project.answer_limit is not None
+        and project.tasks.filter(answer_count__lt=F("need"), probe=False).exists()
+    )
 
 
 def share_size(project: Project) -> int:
-    return min(project.tasks_per_worker or LARGEST_SHARE, project.work_count)
+    return min(project.tasks_per_worker or LARGEST_SHARE, project.task_count - project.test_size)
 
 
 def reserve(admission: Admission, project: Project, until: datetime) -> int:
@@ -55,20 +62,25 @@ def reserve(admission: Admission, project: Project, until: datetime) -> int:
     intake, now = hold_intake(project), timezone.now()
     mine = admission.reservations.all()
     if not (admission.reserved_until and admission.reserved_until > now):
-        mine.delete()  # others may have taken these
+        release(admission)  # others may have taken these
     if not (held := mine.count()):
         shown = project.leases.filter(worker=admission.worker_id, closed=False, task__in_test=False)
         held = _add(admission, list(shown.values_list("task_id", flat=True)))
+    need = max(0, share_size(project) - admission.work_count - held)
+    found: list[tuple[int, int]] = []
     for after, last in ((intake.cursor, MAX_ID), (-1, intake.cursor)):
-        if (need := share_size(project) - admission.work_count - held) <= 0:
-            break
-        if found := _free(admission, project, after, last, need, now):
-            held += _add(admission, [task for task, _ in found])
-            intake.cursor = found[-1][1]
-    intake.save()
+        found += _free(admission, project, after, last, need - len(found), now)
+    gold = []
+    if found and project.probe_count and can_spare(project, need, admission):
+        rate = gold_rate(admission, project)
+        due = round(rate * min(need, len(found) / (1 - rate)))
+        gold = pick_gold(admission, min(due, need - 1))
+    if found := found[: need - len(gold)]:
+        intake.cursor = found[-1][1]
+        intake.save()
     admission.reserved_until = until
-    admission.save(update_fields=["reserved_until"])
-    return held
+    admission.save(update_fields=["reserved_until", "gold_given"])
+    return held + _add(admission, [task for task, _ in found] + gold)
 
 
 def _free(
@@ -96,6 +108,9 @@ def _add(admission: Admission, tasks: list[int]) -> int:
 def release(admission: Admission) -> None:
     if admission.reserved_until:
         admission.reservations.all().delete()
+        met = Lease.objects.filter(project=admission.project_id, worker=admission.worker_id)
+        if admission.gold_given:
+            admission.gold_given = met.filter(task__probe=True).count()
         admission.reserved_until = None
 
 

@@ -64,7 +64,10 @@ def worker_home(request: PageRequest) -> HttpResponse:
     memory = own_data.shown_memory_test(request.user, admissions)
     invites = request.user.invites.filter(used_at=None, project__status=Status.OPEN)
     context = {
-        "projects": [(a, final_score(a, a.project), receipt(a, a.project)) for a in admissions],
+        "projects": [
+            (a, final_score(a, a.project), receipt(a, a.project), a.project.cost_of(a.answer_count))
+            for a in admissions
+        ],
         "memory": memory and describe_memory(memory),
         "invites": invites.select_related("project"),
         "private_link": absolute(request, private_path(request.user)),

@@ -1,74 +1,71 @@
-"""The job that turns answers into labels."""
+"""The full run: every method is fitted to all of a project's answers, and every task replanned."""
 
-import json
 import time
-from collections.abc import Iterator
+from collections import Counter
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 import aggregation
-from metacrowd.database import batches, insert, lock, sql, update, writing
+from metacrowd.database import batches, writing
 from metacrowd.jobs.queue import enqueue
-from metacrowd.pretests.models import MemoryTest
-from metacrowd.projects.models import Method, Project, Task
-from metacrowd.results.models import Turn
+from metacrowd.projects.models import Project, Task
+from metacrowd.results import inputs, planning
+from metacrowd.results.allotting import allot
+from metacrowd.results.inputs import TASK, WORKER, Knowledge, Row, TaskState
+from metacrowd.results.models import Latest, Turn
+from metacrowd.results.runs import full_run
+from metacrowd.results.standing import update_standing
+from metacrowd.results.summary import summarise
+from metacrowd.results.writing import votes_of, write_labels
 
-BATCH = 500
 # After a run, a project rests this many times as long, so that a large one cannot hog the machine.
 REST = 3
-REPLACE = (
-    "ON CONFLICT (task_id) DO UPDATE SET answers = excluded.answers, votes = excluded.votes,"
-    " methods_differ = excluded.methods_differ"
-)
-
-
-def stale_tasks() -> QuerySet[Task]:
-    return Task.objects.filter(aggregated__lt=F("changes"))
-
-
-def is_stale(project: Project) -> bool:
-    return stale_tasks().filter(project=project).exists()
+# While answers stream in, it also waits until they have grown by this share, or for a long rest.
+GROWTH, LONG_REST, QUIET = 0.2, 30, timedelta(seconds=1)
+Results = dict[str, aggregation.Result]
 
 
 def stale_projects() -> list[int]:
-    return list(stale_tasks().values_list("project_id", flat=True).distinct())
+    tasks = Task.objects.filter(aggregated__lt=F("changes")).values_list("project_id", flat=True)
+    edited = Project.objects.filter(edits_done__lt=F("edits")).values_list("pk", flat=True)
+    return sorted({*tasks.distinct(), *edited})
 
 
 def aggregate_when_due(project_id: int) -> None:
-    """The job: aggregate now, or queue it again if a run is under way or has only just ended."""
-    if Turn.objects.filter(project_id=project_id, next_at__gt=timezone.now()).exists():
-        enqueue("aggregate", project_id)
-    else:
+    """The job: aggregate now, or queue it again if a run is under way or it is too soon."""
+    project = Project.objects.filter(pk=project_id).first()
+    if not (project and project.is_stale()):
+        return
+    if _is_due(project):
         aggregate_project(project_id)
+    else:
+        enqueue("aggregate", project_id)
+
+
+def _is_due(project: Project) -> bool:
+    now, turn = timezone.now(), Turn.objects.filter(project=project).first()
+    if not turn or now < turn.next_at:
+        return not turn
+    last = Latest.objects.filter(project=project).values_list("run__answers", "run__at").first()
+    if not last or now > last[1] + timedelta(seconds=LONG_REST * turn.seconds):
+        return True
+    times = project.answers.order_by("-pk").values_list("answered_at", flat=True)
+    quiet = not times[:1] or times[0] < now - QUIET
+    return quiet or any(at > last[1] for at in times[int(GROWTH * last[0]) :][:1])
 
 
 def aggregate_project(project_id: int) -> None:
     """Label all of a project's answered tasks: a new answer changes how far a worker is trusted."""
     started, turn = time.monotonic(), _take_turn(project_id)
     try:
-        _run(project_id, turn)
+        _run(Project.objects.get(pk=project_id), turn)
     except Exception:
         turn.update(seconds=0, next_at=timezone.now())  # so that the job's own retry gets to run
         raise
     seconds = time.monotonic() - started
     turn.update(seconds=seconds, next_at=timezone.now() + timedelta(seconds=REST * seconds))
-
-
-def _run(project_id: int, turn: QuerySet[Turn]) -> None:
-    # Read before the answers, so that one which arrives meanwhile leaves its task stale.
-    stale = list(stale_tasks().filter(project_id=project_id).values_list("pk", "changes", "gold"))
-    if any(gold for _, _, gold in stale):
-        enqueue("score_workers", project_id)
-    for rows in batches(_labels(Project.objects.get(pk=project_id)) if stale else [], BATCH):
-        with writing():
-            if not turn.select_for_update():
-                return  # a later run has taken over, and these labels would overwrite newer ones
-            insert("results_crowdlabel", rows, REPLACE)
-    for tasks in batches(stale, BATCH):
-        _mark_aggregated({task: changes for task, changes, _ in tasks})
 
 
 def _take_turn(project_id: int) -> QuerySet[Turn]:
@@ -82,43 +79,71 @@ def _take_turn(project_id: int) -> QuerySet[Turn]:
     return Turn.objects.filter(pk=turn.pk, run=turn.run)
 
 
-def _labels(project: Project) -> Iterator[dict[str, Any]]:
-    answers = sql(
-        "SELECT task_id, worker_id, label, confidence FROM projects_answer WHERE project_id = %s",
-        project.pk,
-    )
-    crowd = aggregation.Crowd.read(
-        _columns(answers, "task", "worker", "label", "confidence"),
-        gold=dict(project.tasks.exclude(gold="").values_list("pk", "gold")),
-        choices=project.choices,
-        scale=(1, 5),
-    )
-    options: dict[str, dict[str, Any]] = {method: {} for method in Method.values}
-    if project.has_memory_test:
-        tests = MemoryTest.objects.filter(worker__admissions__project=project, current=True)
-        scores = list(tests.values_list("worker_id", "auroc2"))
-        options[Method.CALIBRATED]["pretests"] = _columns(scores, "worker", "auroc2")
-    results = [aggregation.held_out(crowd, method, **options[method]) for method in options]
-    votes = [zip(r.labels, r.probability.tolist(), r.tied.tolist(), strict=True) for r in results]
-    for task, count, *found in zip(crowd.tasks, crowd.answer_counts.tolist(), *votes, strict=True):
-        yield {
-            "task_id": task,
-            "project_id": project.pk,
-            "answers": count,
-            "votes": json.dumps(dict(zip(options, found, strict=True))),
-            "methods_differ": len({label for label, _, _ in found}) > 1,
-        }
+def _run(project: Project, turn: QuerySet[Turn]) -> None:
+    tasks = inputs.task_states(project, "changes > 0")
+    rows, known = inputs.answers_of(project), Knowledge.of(project, tasks)
+    # A task first answered just now was not read above, and waits for the next run.
+    rows = [row for row in rows if row[TASK] in tasks]
+    counted = [row for row in rows if row[WORKER] not in known.set_aside]
+    crowd, results, blind = _fit(project, counted, _for_checking(rows, tasks, known), known)
+    labels = dict(votes_of(results))
+    seen = planning.outlooks(project, results["calibrated"])
+    if blind is not results:
+        labels |= {task: found for task, found in votes_of(blind) if task in known.gold}
+        checked = planning.outlooks(project, blind["calibrated"])
+        seen |= {task: outlook for task, outlook in checked.items() if tasks[task].probe}
 
-
-def _columns(rows: list[Any], *names: str) -> dict[str, list[Any]]:
-    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
-
-
-def _mark_aggregated(changes: dict[int, int]) -> None:
-    by_count: dict[int, list[int]] = {}
-    for task, count in changes.items():
-        by_count.setdefault(count, []).append(task)
+    run, caches = full_run(project, rows, known, results["calibrated"].fit)
+    summary = summarise(project, tasks, labels, crowd)
     with writing():
-        lock("projects_task", list(changes))
-        for count, tasks in by_count.items():
-            update("projects_task", tasks, "aggregated = %s", count)
+        if not turn.select_for_update():
+            return  # a later run has taken over
+        run.save()
+        fields = caches | {"run": run, "summary": summary}
+        if not Latest.objects.filter(project=project).update(**fields):
+            Latest.objects.create(project=project, **fields)
+    write_labels(run, tasks, labels)
+    for batch in batches(tasks.keys() - labels.keys()):  # all their answers are set aside
+        with writing():
+            project.labels.filter(task__in=batch, run__lt=run.pk).delete()
+
+    given = Counter(row[TASK] for row in rows)
+    planning.write_plans(project, planning.plan_all(project, tasks, seen, given))
+    allot(project)
+    update_standing(project, crowd, results["calibrated"], counted)
+    planning.mark(project, (t for t in tasks.values() if t.aggregated < t.changes), fitted=True)
+    if project.edits_done < project.edits:
+        with writing():
+            Project.objects.filter(pk=project.pk).update(edits_done=project.edits)
+    enqueue("score_workers", project.pk)
+
+
+def _for_checking(rows: list[Row], tasks: dict[int, TaskState], known: Knowledge) -> list[Row]:
+    """Return the answers on which gold is labelled blind, so that the result does not flatter.
+
+    Hidden gold keeps only as many as an ordinary task would have had. Gold also keeps the answers
+    of workers who were paused, since their errors on it are why they were.
+    """
+    left = {task.id: task.need for task in tasks.values() if task.probe}
+    kept = []
+    for row in rows:
+        if (task := row[TASK]) in left:
+            left[task] -= 1
+            if left[task] < 0:
+                continue
+        if row[WORKER] not in known.set_aside or tasks[task].gold:
+            kept.append(row)
+    return kept
+
+
+def _fit(
+    project: Project, counted: list[Row], checking: list[Row], known: Knowledge
+) -> tuple[aggregation.Crowd, Results, Results]:
+    """Return the crowd, each method's result, and its result with each gold task held out."""
+    crowd = inputs.crowd_of(project, counted, known.gold)
+    other = crowd if checking == counted else inputs.crowd_of(project, checking, known.gold)
+    names = [n for n, m in aggregation.METHODS.items() if m.suits(crowd) and m.suits(other)]
+    blind = {name: aggregation.held_out(other, name, **known.options(name)) for name in names}
+    if other is crowd:
+        return crowd, blind, blind
+    return crowd, {n: aggregation.aggregate(crowd, n, **known.options(n)) for n in names}, blind

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,10 +10,13 @@ from rest_framework.response import Response
 
 from metacrowd.accounts.access import Endpoint
 from metacrowd.projects.access import managed_project
-from metacrowd.projects.models import Method
+from metacrowd.projects.api import TaskQuery
+from metacrowd.projects.models import Method, Stop
+from metacrowd.projects.searching import find_tasks
 from metacrowd.results import labels
-from metacrowd.results.aggregating import is_stale
 from metacrowd.results.exports import FILES
+from metacrowd.results.models import Run, Verdict
+from metacrowd.results.runs import inputs_of
 from metacrowd.web.api import PageQuery, page, parse
 from metacrowd.web.schema import page_of
 
@@ -27,6 +33,11 @@ class LabelSerializer(VoteSerializer):
     task = serializers.CharField()
     answers = serializers.IntegerField()
     gold = serializers.CharField(allow_null=True, help_text="Where given, it is the label.")
+    review = serializers.ChoiceField(
+        [*Verdict.values, "checked"], allow_null=True, help_text="Set where the label is yours."
+    )
+    stopped = serializers.ChoiceField(Stop.choices, allow_null=True, help_text="Why, if it has.")
+    run = serializers.IntegerField(allow_null=True, help_text="The run that made `methods`.")
     methods = serializers.DictField(
         child=VoteSerializer(), help_text="Each method's label, made without this task's gold."
     )
@@ -37,13 +48,34 @@ class AnswerSerializer(serializers.Serializer):
     worker = serializers.CharField()
     label = serializers.CharField()  # type: ignore[assignment]
     confidence = serializers.IntegerField()
+    prediction = serializers.FloatField(allow_null=True)
     ms = serializers.IntegerField(allow_null=True)
     test = serializers.BooleanField(help_text="Given in the performance test.")
+    counted = serializers.BooleanField(help_text="False once the worker's answers are set aside.")
     simulated = serializers.BooleanField()
     answered_at = serializers.DateTimeField()
 
 
-class LabelQuery(PageQuery):
+class RunSerializer(serializers.ModelSerializer):
+    settings = serializers.DictField()
+
+    class Meta:
+        model = Run
+        fields = ["id", "at", "basis", "answers", "settings"]
+        extra_kwargs = {"basis": {"help_text": "For a quick run, the full one whose fit it used."}}
+
+
+class RunInputsSerializer(RunSerializer):
+    inputs = serializers.SerializerMethodField(help_text="`answers`, `gold` and `pretests`.")
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "inputs"]
+
+    def get_inputs(self, run: Run) -> dict[str, Any]:
+        return inputs_of(run)
+
+
+class LabelQuery(TaskQuery):
     method = serializers.ChoiceField(Method.choices, required=False, help_text="Default: yours.")
 
 
@@ -63,8 +95,11 @@ class Labels(Endpoint):
         query = parse(LabelQuery, request.query_params)
         method = query.get("method", project.method)
         # Asked first, so that a job ending in between cannot make old labels look fresh.
-        stale = is_stale(project)
-        rows = labels.label_rows(project).filter(crowd__isnull=False)
+        stale = project.is_stale()
+        if method not in project.methods:
+            raise serializers.ValidationError({"method": "This project asks for no predictions."})
+        tasks = find_tasks(project.tasks.filter(labels.LABELLED), query["search"], query["show"])
+        rows = labels.label_rows(tasks)
         return page(request, rows, lambda row: labels.label(row, method), query, stale=stale)
 
 
@@ -77,6 +112,27 @@ class Answers(Endpoint):
     def get(self, request: Request, project_id: int) -> Response:
         project = managed_project(self.user, project_id)
         return page(request, labels.answer_rows(project), labels.answer)
+
+
+class Runs(Endpoint):
+    lists = True
+
+    @extend_schema(
+        summary="List aggregation runs",
+        operation_id="runs_list",
+        parameters=[PageQuery],
+        responses=page_of(RunSerializer),
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        runs = managed_project(self.user, project_id).runs.defer("inputs")
+        return page(request, runs, RunSerializer().to_representation)
+
+
+class OneRun(Endpoint):
+    @extend_schema(summary="Read all that a run saw", responses=RunInputsSerializer)
+    def get(self, request: Request, project_id: int, run_id: int) -> Response:
+        run = get_object_or_404(managed_project(self.user, project_id).runs, pk=run_id)
+        return Response(RunInputsSerializer(run).data)
 
 
 class Download(Endpoint):

@@ -6,26 +6,26 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from django.utils.text import slugify
 
-from metacrowd.projects.models import Method, Project
+from metacrowd.projects.models import Project
 from metacrowd.results import labels
 from metacrowd.tables.writing import Row, csv_download
 
-LABEL_COLUMNS = ["task", "label", "probability", "answers", "tied", "gold"]
+LABEL_COLUMNS = ["task", "label", "probability", "answers", "tied", "gold", "review", "stopped"]
 
 
 def labels_file(project: Project) -> StreamingHttpResponse:
     """One row for each task, in the order of upload, with every method's label and the text."""
-    width = project.most_posts
+    width, names = project.most_posts, [method.value for method in project.methods]
     posts = ["text"] if width == 1 else [f"post{n + 1}" for n in range(width)]
-    header = LABEL_COLUMNS + Method.values + posts
+    header = [*LABEL_COLUMNS, *names, *posts]
 
     def cells(row: Any) -> Row:
         found = labels.label(row, project.method)
-        methods = [found["methods"].get(method, {}).get("label") for method in Method.values]
+        methods = [found["methods"].get(method, {}).get("label") for method in names]
         padding = [""] * (width - len(row.posts))
         return [found[name] for name in LABEL_COLUMNS] + methods + row.posts + padding
 
-    rows = map(cells, _in_pages(labels.label_rows(project, "posts")))
+    rows = map(cells, _in_pages(labels.label_rows(project.tasks.all(), "posts")))
     return csv_download(_name(project, "labels"), header, rows)
 
 

@@ -2,28 +2,36 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from metacrowd.projects.models import Project
+from metacrowd.projects.models import Project, Task
+from metacrowd.recruitment.models import Admission
+from metacrowd.results.models import Verdict
 
 Rows = QuerySet[Any, Any]
+LABELLED = Q(crowd__isnull=False) | Q(review__isnull=False)
+FIELDS = ["pk", "name", "gold", "stop", "crowd__answers", "crowd__votes", "crowd__run"]
+FIELDS += ["review__verdict", "review__label", "sample_check__label"]
 
 
-def label_rows(project: Project, *more: str) -> Rows:
-    """Return every task with its votes. `more` names further fields of the task to read."""
-    fields = "pk", "name", "gold", "crowd__answers", "crowd__votes"
-    return project.tasks.order_by("pk").values_list(*fields, *more, named=True)
+def label_rows(tasks: QuerySet[Task], *more: str) -> Rows:
+    """Return tasks with their votes. `more` names further fields of the task to read."""
+    return tasks.order_by("pk").values_list(*FIELDS, *more, named=True)
 
 
 def label(row: Any, method: str) -> dict[str, Any]:
-    """Return a task's gold, or else the method's label, or no label where nobody has answered."""
+    """Return a task's gold, or the requester's own label, or else the method's, if it has one."""
     votes = row.crowd__votes or {}
-    chosen = (row.gold, 1.0, False) if row.gold else votes.get(method, (None, None, False))
+    own = row.gold or row.review__label or row.sample_check__label
+    chosen = (own, 1.0, False) if own else votes.get(method, (None, None, False))
     return {
         "task": row.name,
         **_vote(*chosen),
         "answers": row.crowd__answers or 0,
-        "gold": row.gold or None,
+        "gold": own if row.gold or row.review__verdict == Verdict.GOLD else None,
+        "review": row.review__verdict or ("checked" if row.sample_check__label else None),
+        "stopped": row.stop or None,
+        "run": row.crowd__run,
         "methods": {name: _vote(*vote) for name, vote in votes.items()},
     }
 
@@ -37,15 +45,19 @@ ANSWER_FIELDS = {
     "worker": "worker__name",
     "label": "label",
     "confidence": "confidence",
+    "prediction": "prediction",
     "ms": "ms",
     "test": "task__in_test",
+    "counted": "counted",
     "simulated": "worker__simulated",
     "answered_at": "answered_at",
 }
 
 
 def answer_rows(project: Project) -> Rows:
-    return project.answers.order_by("pk").values_list("pk", *ANSWER_FIELDS.values(), named=True)
+    aside = Admission.objects.filter(project=project, worker=OuterRef("worker"), set_aside=True)
+    rows = project.answers.annotate(counted=~Exists(aside)).order_by("pk")
+    return rows.values_list("pk", *ANSWER_FIELDS.values(), named=True)
 
 
 def answer(row: Any) -> dict[str, Any]:

@@ -66,9 +66,12 @@ def page(
     """Reply with one page of rows, each of which has a `pk`, and the address of the next."""
     query = query or parse(PageQuery, request.query_params)
     found = list(rows.filter(pk__gt=query["after"]).order_by("pk")[: query["limit"] + 1])
-    shown, following = found[: query["limit"]], None
-    if len(found) > len(shown):
-        parameters = request.query_params.copy()
-        parameters["after"] = str(shown[-1].pk)
-        following = absolute(request, f"{request.path}?{parameters.urlencode()}")
+    shown = found[: query["limit"]]
+    following = next_page(request, shown[-1].pk) if len(found) > len(shown) else None
     return Response({"results": [render(row) for row in shown], "next": following, **beside})
+
+
+def next_page(request: Request, after: int) -> str:
+    parameters = request.query_params.copy()
+    parameters["after"] = str(after)
+    return absolute(request, f"{request.path}?{parameters.urlencode()}")

@@ -1,6 +1,7 @@
 """Filters and tags that every template has."""
 
 import math
+from decimal import Decimal
 
 import nh3
 from django import template
@@ -32,6 +33,15 @@ def percent(share: float | str | None) -> str:
 @register.filter
 def decimals(number: float | str | None) -> str:
     return f"{number:.2f}" if isinstance(number, float | int) else "–"
+
+
+@register.filter
+def money(amount: Decimal | None, currency: str) -> str | None:
+    """Give two decimals, or up to four where the amount has them."""
+    if amount is None:
+        return None
+    text = f"{amount:,.4f}"
+    return f"{text[:-2]}{text[-2:].rstrip('0')} {currency}"
 
 
 @register.filter

@@ -1,4 +1,5 @@
 import secrets
+from decimal import Decimal
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -7,8 +8,10 @@ from django.urls import reverse
 
 from metacrowd.accounts.models import User
 
-CONFIDENCE = range(1, 6)
 LARGEST_SHARE = 10_000  # of tasks, for one worker
+MOST_ANSWERS, USUAL_GOLD_RATE = 10**9, 0.1
+ANSWERS = [MinValueValidator(1), MaxValueValidator(10_000)]
+MONEY = [MinValueValidator(Decimal("0.0001"))]
 SHARE = [MinValueValidator(0.0), MaxValueValidator(1.0)]
 
 
@@ -40,8 +43,15 @@ class Method(models.TextChoices):
     CALIBRATED = "calibrated", "Calibrated"
     MAJORITY = "majority", "Majority"
     CONFIDENCE_WEIGHTED = "confidence_weighted", "Confidence-weighted"
+    MAX_CONFIDENCE = "max_confidence", "Maximum confidence"
     DK_LOW = "dk_low", "DK competence, low root"
     DK_HIGH = "dk_high", "DK competence, high root"
+    DK_FITTED = "dk_fitted", "DK competence, fitted"
+    SURPRISINGLY_POPULAR = "surprisingly_popular", "Surprisingly popular"
+    DAWID_SKENE = "dawid_skene", "Dawid-Skene"
+    ONE_COIN = "one_coin", "One coin"
+    CATD = "catd", "CATD"
+    CRH = "crh", "CRH"
 
 
 def new_join_code() -> str:
@@ -50,37 +60,39 @@ def new_join_code() -> str:
 
 class ProjectQuerySet(models.QuerySet["Project"]):
     def managed_by(self, user: User) -> "ProjectQuerySet":
-        return self.all() if user.is_admin else self.filter(owner=user)
-
-
-class MemorySetup(models.Model):
-    """The admin's settings for the memory test. There is one row at most."""
-
-    length = models.PositiveIntegerField(
-        default=200, validators=[MinValueValidator(10), MaxValueValidator(1000)]
-    )
-    word_ms = models.PositiveIntegerField(
-        default=1500, validators=[MinValueValidator(300), MaxValueValidator(10_000)]
-    )
-
-
-class WordList(models.Model):
-    """Words for the memory test, uploaded by an admin."""
-
-    language = models.CharField(max_length=20, unique=True)
-    name = models.CharField(max_length=50)
-    words = models.JSONField()
+        if user.is_admin:
+            return self.all()
+        return self.filter(Q(owner=user) | Q(pk__in=user.shared_projects.values("pk")))
 
 
 class Project(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="projects")
+    members = models.ManyToManyField(User, related_name="shared_projects")
     name = models.CharField(max_length=200)
     question = models.CharField(max_length=500)
     instructions = models.TextField(max_length=20_000, blank=True)
     choices = models.JSONField()
-    answers_per_task = models.PositiveIntegerField(
-        default=3, validators=[MinValueValidator(1), MaxValueValidator(10_000)]
+    ask_prediction = models.BooleanField(default=False)
+    # Without a fixed number, each task stops by itself.
+    answers_per_task = models.PositiveIntegerField(null=True, blank=True, validators=ANSWERS)
+    target_probability = models.FloatField(
+        default=0.8, validators=[MinValueValidator(0.05), MaxValueValidator(1.0)]
     )
+    min_answers = models.PositiveIntegerField(default=2, validators=ANSWERS)
+    max_answers = models.PositiveIntegerField(default=9, validators=ANSWERS)
+    gold_rate = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(0.0), MaxValueValidator(0.5)]
+    )
+    budget_answers = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_ANSWERS)]
+    )
+    budget_money = models.DecimalField(
+        max_digits=12, decimal_places=2, null=True, blank=True, validators=MONEY
+    )
+    pay_per_answer = models.DecimalField(
+        max_digits=12, decimal_places=4, null=True, blank=True, validators=MONEY
+    )
+    currency = models.CharField(max_length=10, default="USD")
     method = models.CharField(max_length=30, choices=Method, default=Method.CALIBRATED)
     screening = models.CharField(max_length=20, choices=Screening, default=Screening.BOTH)
     test_length = models.PositiveIntegerField(
@@ -110,6 +122,12 @@ class Project(models.Model):
     test_size = models.PositiveIntegerField(default=0)  # set on opening
     one_key_score = models.FloatField(default=0)  # in that test, by always giving the same label
     most_posts = models.PositiveIntegerField(default=1)  # in any one task
+    probe_count = models.PositiveIntegerField(default=0)  # hidden gold
+    answer_limit = models.PositiveIntegerField(null=True, blank=True)  # the lower of the budgets
+    # A change that may move any label raises `edits`. They are stale until `edits_done` catches up.
+    edits = models.PositiveIntegerField(default=0)
+    edits_done = models.PositiveIntegerField(default=0)
+    archived = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -128,8 +146,39 @@ class Project(models.Model):
 
     @property
     def work_count(self) -> int:
-        """The number of tasks outside the performance test."""
-        return self.task_count - self.test_size
+        """The number of tasks that are neither in the performance test nor hidden gold."""
+        return self.task_count - self.test_size - self.probe_count
+
+    @property
+    def is_adaptive(self) -> bool:
+        return self.answers_per_task is None and not self.study
+
+    @property
+    def least_answers(self) -> int:
+        return self.answers_per_task or self.min_answers
+
+    @property
+    def gold_share(self) -> float:
+        return USUAL_GOLD_RATE * self.is_adaptive if self.gold_rate is None else self.gold_rate
+
+    @property
+    def hides_gold(self) -> bool:
+        """Whether gold goes out at a rate. Otherwise each gold task is answered like any other."""
+        return self.is_adaptive or (bool(self.gold_rate) and not self.study)
+
+    @property
+    def methods(self) -> list[Method]:
+        return [m for m in Method if self.ask_prediction or m != Method.SURPRISINGLY_POPULAR]
+
+    def cost_of(self, answers: int) -> Decimal | None:
+        return self.pay_per_answer and self.pay_per_answer * answers
+
+    def is_stale(self) -> bool:
+        """Say whether the labels await a full run."""
+        return (
+            self.tasks.filter(aggregated__lt=F("changes")).exists()
+            or Project.objects.filter(pk=self.pk, edits_done__lt=F("edits")).exists()
+        )
 
     @property
     def has_memory_test(self) -> bool:
@@ -160,76 +209,3 @@ class Project(models.Model):
             return self.min_accuracy
         beats_one_key = self.one_key_score + 1 / self.test_size if 0 < self.one_key_score < 1 else 0
         return max(1 / len(self.choices) + 0.1, beats_one_key)
-
-
-class Task(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="tasks", db_index=False)
-    name = models.CharField(max_length=200)  # the requester's own id
-    posts = models.JSONField()
-    gold = models.CharField(max_length=100, blank=True)
-    difficulty = models.CharField(max_length=50, blank=True, db_default="")
-    sampled = models.BooleanField(db_default=False)  # shown to the requester, to be made gold
-    in_test = models.BooleanField(db_default=False)
-    # Random, and set at import: tasks go out in this order, so no query has to shuffle.
-    position = models.BigIntegerField()
-    wanted = models.PositiveIntegerField()
-    answer_count = models.PositiveIntegerField(db_default=0)
-    # New and revised answers raise `changes`. The label is stale until `aggregated` catches up.
-    changes = models.PositiveIntegerField(db_default=0)
-    aggregated = models.PositiveIntegerField(db_default=0)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_task_a_name")]
-        indexes = [
-            models.Index(fields=["project", "id"], name="tasks_in_order"),
-            models.Index(
-                fields=["project", "position"],
-                condition=Q(answer_count__lt=F("wanted")),
-                name="open_tasks",
-            ),
-            models.Index(
-                fields=["project", "id"],
-                condition=Q(aggregated__lt=F("changes")),
-                name="stale_tasks",
-            ),
-            models.Index(fields=["project", "id"], condition=Q(in_test=True), name="test_tasks"),
-        ]
-
-
-class Lease(models.Model):
-    """A task held for a worker. Answering or skipping closes it, and the row stays for good."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="leases", db_index=False)
-    task = models.ForeignKey(Task, models.CASCADE, related_name="leases", db_index=False)
-    worker = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
-    expires_at = models.DateTimeField()
-    closed = models.BooleanField(db_default=False)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["task", "worker"], name="one_lease_a_worker")
-        ]
-        indexes = [
-            models.Index(
-                fields=["project", "worker"], condition=Q(closed=False), name="held_leases"
-            ),
-            models.Index(fields=["task"], condition=Q(closed=False), name="leases_on_task"),
-        ]
-
-
-class Answer(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="answers", db_index=False)
-    task = models.ForeignKey(Task, models.CASCADE, related_name="answers", db_index=False)
-    worker = models.ForeignKey(User, models.PROTECT, related_name="answers")
-    label = models.CharField(max_length=100)
-    confidence = models.PositiveSmallIntegerField()
-    ms = models.PositiveIntegerField(null=True)
-    revision = models.PositiveIntegerField(default=0)
-    answered_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["task", "worker"], name="one_answer_a_worker"),
-            models.CheckConstraint(condition=Q(confidence__range=(1, 5)), name="answer_confidence"),
-        ]
-        indexes = [models.Index(fields=["project", "id"], name="answers_in_order")]

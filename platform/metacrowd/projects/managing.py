@@ -1,0 +1,82 @@
+"""Copying, sharing, archiving and deleting a project."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from metacrowd.accounts.access import REQUESTERS
+from metacrowd.accounts.models import User
+from metacrowd.database import sql, writing
+from metacrowd.jobs.queue import enqueue
+from metacrowd.projects.editing import SETTINGS, create_project, locked
+from metacrowd.projects.importing import NewTask, add_tasks
+from metacrowd.projects.models import Project, Status
+
+
+def copy_project(project: Project, owner: User, *, tasks: bool = True) -> Project:
+    """Return a new draft with the same settings and, if wanted, tasks and gold, but no answers."""
+    settings = {name: getattr(project, name) for name in SETTINGS}
+    with writing():
+        copy = create_project(owner, **settings | {"name": f"Copy of {project.name}"[:200]})
+        if tasks and project.task_count:
+            rows = project.tasks.order_by("pk").values_list("name", "posts", "gold", "difficulty")
+            add_tasks(copy, [NewTask("", *row) for row in rows])
+    return copy
+
+
+def may_dispose(project: Project, user: User) -> bool:
+    return user.is_admin or user.pk == project.owner_id
+
+
+def _require_owner(project: Project, user: User, what: str) -> None:
+    if not may_dispose(project, user):
+        raise PermissionDenied(f"Only the project's owner or an admin can {what}.")
+
+
+def share(project: Project, by: User, name: str) -> User:
+    """Let another requester do all that the owner can, but share or delete the project."""
+    _require_owner(project, by, "share it")
+    if not (member := User.objects.filter(role__in=REQUESTERS, name=name).first()):
+        raise ValidationError({"name": "No requester has this name. Ask them for the exact one."})
+    if member.pk == project.owner_id:
+        raise ValidationError({"name": "They own this project."})
+    with writing():
+        project.members.add(member)
+    return member
+
+
+def unshare(project: Project, by: User, member: User) -> None:
+    if by != member:
+        _require_owner(project, by, "remove others")
+    with writing():
+        project.members.remove(member)
+
+
+def set_archived(project: Project, archived: bool) -> Project:
+    """Put a project away, which closes it, or bring it back. All its data stays."""
+    with writing():
+        project = locked(project)
+        project.archived = archived
+        if archived and not project.is_draft:
+            project.status = Status.CLOSED
+        project.save(update_fields=["archived", "status"])
+    return project
+
+
+def delete_project(project: Project, by: User, name: str) -> None:
+    """Delete a project with its tasks, answers and labels. `name` must be its name."""
+    _require_owner(project, by, "delete it")
+    if name.split() != project.name.split():
+        raise ValidationError({"name": "This is not the project's name, so nothing was deleted."})
+    set_archived(project, True)  # so that no more tasks go out meanwhile
+    with writing():
+        # A worker's request holds their admission, so none is halfway through.
+        list(project.admissions.select_for_update().order_by("pk").values_list("pk"))
+        # The ORM would load every task to find out what refers to it.
+        for relation in project.tasks.model._meta.related_objects:
+            sql(
+                f"DELETE FROM {relation.related_model._meta.db_table}"
+                " WHERE task_id IN (SELECT id FROM projects_task WHERE project_id = %s)",
+                project.pk,
+            )
+        sql("DELETE FROM projects_task WHERE project_id = %s", project.pk)
+        project.delete()
+        enqueue("pool_scores", project.owner_id)

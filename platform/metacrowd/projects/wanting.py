@@ -1,0 +1,50 @@
+"""How many answers each task wants before any plan: its least, or none for hidden gold."""
+
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest, Least
+
+from metacrowd.database import writing
+from metacrowd.jobs.queue import enqueue
+from metacrowd.projects.models import Project, Stop, Task
+
+
+def first_wants(project: Project) -> dict[str, Any]:
+    """Return the columns of a new task. Under a budget it starts with one answer."""
+    wanted = 1 if project.answer_limit is not None else project.least_answers
+    return {"need": project.least_answers, "wanted": wanted}
+
+
+def reset_wants(project: Project) -> None:
+    """Bring the tasks in line with new settings. The caller has locked the project."""
+    least = Greatest(project.least_answers, "asked")
+    need = Greatest(least, Least("need", project.max_answers)) if project.is_adaptive else least
+    wanted = need if project.answer_limit is None else Least(need, Greatest("wanted", 1))
+    tasks = project.tasks.filter(in_test=False).exclude(stop__in=[Stop.REVIEWED, Stop.REPORTED])
+    _update(tasks, need=need, wanted=wanted, probe=False)
+    hide_gold(project)
+
+
+def hide_gold(project: Project) -> None:
+    """Take gold out of the pool of tasks, unless there is no other work to hide it among."""
+    tasks = project.tasks.filter(in_test=False)
+    if project.hides_gold and not project.is_draft and tasks.filter(gold="").exists():
+        _update(tasks.exclude(gold="").filter(probe=False), probe=True, wanted=0)
+    project.probe_count = tasks.filter(probe=True).count()
+    project.save(update_fields=["probe_count"])
+
+
+def _update(tasks: QuerySet[Task], **values: Any) -> None:
+    # In order of id, as workers lock the tasks that they answer.
+    list(tasks.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    tasks.update(**values)
+
+
+def plan_again(project_id: int) -> None:
+    """Mark the labels stale, for a change that is not an answer. It may move any task."""
+    answered = Task.objects.filter(project_id=project_id, changes__gt=0)
+    if answered.exists():
+        with writing():
+            Project.objects.filter(pk=project_id).update(edits=F("edits") + 1)
+            enqueue("aggregate", project_id)

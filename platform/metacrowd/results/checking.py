@@ -1,0 +1,77 @@
+"""The random sample that a requester labels blind, by which the labels' accuracy is measured."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Max, QuerySet
+
+from metacrowd.database import writing
+from metacrowd.projects.editing import locked
+from metacrowd.projects.models import Project
+from metacrowd.projects.submissions import (
+    ANSWERED,
+    NOT_YOURS,
+    Card,
+    Refusal,
+    RefusedError,
+    Submission,
+    chosen,
+)
+from metacrowd.results.models import Check
+
+SAMPLE = 50
+# A sample stands for the labels while it was drawn from at least this share of them.
+STANDS_FOR = 0.8
+
+
+def draw_sample(project: Project, size: int = SAMPLE) -> int:
+    """Add tasks that rest on the crowd alone, unless some still wait. Return how many wait."""
+    with writing():
+        locked(project)
+        if waiting := project.checks.filter(label="").count():
+            return waiting
+        pool = project.labels.filter(task__gold="")
+        free = list(pool.filter(task__review=None, task__sample_check=None).values_list("task"))
+        drawn, labelled = random.sample(free, min(size, len(free))), pool.count()
+        Check.objects.bulk_create(
+            Check(project=project, task_id=t, pool=labelled) for (t,) in drawn
+        )
+    return len(drawn)
+
+
+def current_sample(project: Project) -> QuerySet[Check]:
+    """Return the checks made, less any drawn when far fewer tasks had labels than for the last."""
+    done = project.checks.exclude(label="")
+    return done.filter(pool__gte=STANDS_FOR * done.aggregate(pool=Max("pool", default=0))["pool"])
+
+
+def check_labels(project: Project, submissions: Sequence[Submission], want: int) -> dict[str, Any]:
+    """Store the requester's labels, and return the next tasks. Nothing tells what the crowd said."""
+    refused = []
+    with writing():
+        for submission in submissions:
+            try:
+                _store(project, submission)
+            except RefusedError as refusal:
+                refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+    waiting = project.checks.filter(label="").order_by("pk")
+    tasks, total = waiting.values_list("pk", "task__posts")[:want], project.checks.count()
+    return {
+        "tasks": [Card(lease=pk, posts=posts, choices=project.choices) for pk, posts in tasks],
+        "refused": refused,
+        "answered": total - waiting.count(),
+        "total": total,
+    }
+
+
+def _store(project: Project, submission: Submission) -> None:
+    if not (check := project.checks.select_for_update().filter(pk=submission.lease).first()):
+        raise RefusedError(NOT_YOURS)
+    if submission.skip:
+        raise RefusedError("skip: Leaving out the hard ones would flatter the labels.")
+    label = chosen(submission, project.choices)
+    if check.label not in ("", label) and not submission.revision:
+        raise RefusedError(ANSWERED)
+    check.label = label
+    check.save(update_fields=["label"])

@@ -1,0 +1,112 @@
+"""Deciding how many answers each task needs, and why it has stopped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+import aggregation
+from metacrowd.database import batches, lock, slots, sql, writing
+from metacrowd.projects.models import Project, Stop
+from metacrowd.results.inputs import TaskState
+
+BATCH = 500
+ENOUGH_REPORTS = 3
+
+
+class Outlook(NamedTuple):
+    """What the calibrated method, blind to the task's gold, makes of its counted answers."""
+
+    answers: int = 0
+    probability: float = 0.0
+    more: bool = True
+    gain: float = 0.0
+
+
+class Plan(NamedTuple):
+    need: int
+    stop: str = ""
+    contested: bool = False
+    gain: float = 0.0
+
+
+def outlooks(project: Project, result: aggregation.Result) -> dict[int, Outlook]:
+    blind = replace(result, gold=np.zeros_like(result.gold))
+    more = aggregation.needs_more(blind, project.target_probability, project.max_answers)
+    gain = np.zeros(len(more))
+    if project.answer_limit is not None:
+        gain = aggregation.gain_of_more(blind, project.max_answers).round(3)
+    found = zip(
+        *(x.tolist() for x in (result.answers, result.probability, more, gain)), strict=True
+    )
+    return dict(zip(result.tasks.tolist(), map(Outlook._make, found), strict=True))
+
+
+def plan_task(project: Project, task: TaskState, outlook: Outlook, given: int) -> Plan:
+    """`given` is how many answers it has, counting those that are set aside."""
+    counted, least = outlook.answers, max(project.least_answers, task.asked)
+    if task.probe:
+        # It is judged on its first `need` answers, so it takes one more only once those are in.
+        return Plan(task.need + (project.is_adaptive and counted == task.need and outlook.more))
+    if task.reports >= max(ENOUGH_REPORTS, counted + 1) and task.asked <= counted:
+        return Plan(given, Stop.REPORTED.value)
+    if counted < least:
+        return Plan(given - counted + least, gain=outlook.gain)
+    if not project.is_adaptive:
+        return Plan(given - counted + least, Stop.CAP.value)
+    if outlook.more:
+        return Plan(given + 1, contested=True, gain=outlook.gain)
+    if outlook.probability >= project.target_probability:
+        return Plan(given, Stop.TARGET.value)
+    return Plan(given, (Stop.CAP if counted >= project.max_answers else Stop.UNSETTLED).value)
+
+
+def plan_all(
+    project: Project, tasks: dict[int, TaskState], seen: dict[int, Outlook], given: Counter[int]
+) -> Iterator[tuple[TaskState, Plan]]:
+    for pk, task in tasks.items():
+        yield task, plan_task(project, task, seen.get(pk, Outlook()), given[pk])
+
+
+def write_plans(project: Project, plans: Iterable[tuple[TaskState, Plan]]) -> None:
+    """Store the plans that differ. Under a budget, `wanted` rises only when it is allotted."""
+    wanted = (
+        "%s" if project.answer_limit is None else "CASE WHEN wanted < %s THEN wanted ELSE %s END"
+    )
+    changed = [
+        (task, plan)
+        for task, plan in plans
+        if plan != (task.need, task.stop, task.contested, task.gain)
+        and not (task.in_test or task.stop == Stop.REVIEWED or project.study)
+    ]
+    setting = (
+        "need = %s, stop = %s, contested = %s, gain = %s,"
+        f" wanted = CASE WHEN probe THEN 0 ELSE {wanted} END"
+    )
+    _update(project, setting, [(t, (*p, *[p.need] * wanted.count("%s"))) for t, p in changed])
+
+
+def mark(project: Project, tasks: Iterable[TaskState], *, fitted: bool) -> None:
+    """Note that these tasks have been decided on and, if `fitted`, that their labels are final."""
+    setting = "decided = changes" + ", aggregated = changes" * fitted
+    _update(project, setting, [(task, ()) for task in tasks])
+
+
+def _update(project: Project, setting: str, rows: list[tuple[TaskState, tuple]]) -> None:
+    """Pass over a task that has changed since it was read, as another run will come to it."""
+    for batch in batches(rows, BATCH):
+        groups = defaultdict(list)
+        for task, values in batch:
+            groups[*values, task.changes, task.aggregated].append(task.id)
+        with writing():
+            lock("projects_task", [task.id for task, _ in batch])
+            if not Project.objects.filter(pk=project.pk, edits=project.edits).exists():
+                return
+            for values, ids in groups.items():
+                sql(
+                    f"UPDATE projects_task SET {setting}"
+                    f" WHERE changes = %s AND aggregated = %s AND id IN {slots(len(ids))}",
+                    *(*values, *ids),
+                )
