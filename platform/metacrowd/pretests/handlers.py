@@ -1,6 +1,20 @@
 from datetime import timedelta
 
 from metacrowd.jobs.registry import HANDLERS, Handler
-from metacrowd.pretests.scores import score_workers
+from metacrowd.pretests.scores import (
+    SITE,
+    score_memory_tests,
+    score_workers,
+    unscored_projects,
+    unscored_tests,
+)
 
-HANDLERS["score_workers"] = Handler(score_workers, "long", delay=timedelta(seconds=1))
+HANDLERS["score_workers"] = Handler(
+    score_workers, "long", delay=timedelta(seconds=1), overdue=unscored_projects
+)
+HANDLERS["score_memory_tests"] = Handler(
+    lambda _: score_memory_tests(),
+    "long",
+    delay=timedelta(seconds=1),
+    overdue=lambda: [SITE] if unscored_tests().exists() else [],
+)

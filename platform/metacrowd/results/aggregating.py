@@ -59,8 +59,8 @@ def aggregate_project(project_id: int) -> None:
 
 def _run(project_id: int, turn: QuerySet[Turn]) -> None:
     # Read before the answers, so that one which arrives meanwhile leaves its task stale.
-    stale = list(stale_tasks().filter(project_id=project_id).values_list("pk", "changes", "gold"))
-    if any(gold for _, _, gold in stale):
+    stale = list(stale_tasks().filter(project_id=project_id).values_list("pk", "changes"))
+    if stale:
         enqueue("score_workers", project_id)
     for rows in batches(_labels(Project.objects.get(pk=project_id)) if stale else [], BATCH):
         with writing():
@@ -68,7 +68,7 @@ def _run(project_id: int, turn: QuerySet[Turn]) -> None:
                 return  # a later run has taken over, and these labels would overwrite newer ones
             insert("results_crowdlabel", rows, REPLACE)
     for tasks in batches(stale, BATCH):
-        _mark_aggregated({task: changes for task, changes, _ in tasks})
+        _mark_aggregated(dict(tasks))
 
 
 def _take_turn(project_id: int) -> QuerySet[Turn]:
