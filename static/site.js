@@ -1,4 +1,4 @@
-// Small conveniences for every page: copy buttons, confirmations, and no double submits.
+// Small conveniences for every page: copy buttons, sliders, confirmations, and no double submits.
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
@@ -11,6 +11,12 @@ document.addEventListener("click", async ({ target }) => {
   button.dataset.label ??= button.textContent;
   button.textContent = button.dataset.done;
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
+});
+
+// A slider and the number field beside it move together. Only the field is sent.
+document.addEventListener("input", ({ target }) => {
+  const pair = target.closest(".slider")?.querySelectorAll("input") ?? [];
+  if (target.value) for (const input of pair) if (input !== target) input.value = target.value;
 });
 
 document.addEventListener("submit", (event) => {

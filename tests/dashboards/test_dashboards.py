@@ -4,31 +4,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from metacrowd.pretests.scores import score_workers
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.projects.lifecycle import set_status
-from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
+from tests.dashboards.scenes import get, run_jobs, wrong_on
 from tests.factories import Worker
 
 pytestmark = pytest.mark.django_db
-
-
-def wrong_on(*posts):
-    """Return how someone answers who is wrong, and unsure, on just these posts."""
-    return (lambda p: make.lie(p) if p in posts else make.truth(p)), (
-        lambda p: 1 if p in posts else 5
-    )
-
-
-def run_jobs(*projects):
-    for project in projects:
-        aggregate_project(project.pk)
-        score_workers(project.pk)
-
-
-def get(project, path):
-    return make.api(project.owner).get(f"/api/v1/projects/{project.pk}/{path}").json()
 
 
 def test_progress_leaves_out_the_test_and_says_when_more_people_are_needed():
@@ -109,48 +91,6 @@ def test_labels_that_look_like_json_stay_words(choices):
     Worker(set_status(project, "open")).answer_all(lambda post: post)
     run_jobs(project)
     assert {row["accuracy"] for row in get(project, "methods/")["methods"]} == {1}
-
-
-def test_an_admin_sees_scores_over_all_projects_and_a_requester_only_their_own():
-    mine, theirs = make.project(gold=4), make.project(gold=6, name="Secret plans")
-    worker = Worker(mine)
-    make.remember(worker.user, [0, 0, 0, 75, 75], [0, 0, 0, 50, 0])
-    worker.answer_all(*wrong_on("g0"))
-    Worker(theirs, worker.user).answer_all(make.lie, lambda _: 5)
-    run_jobs(mine, theirs)
-    admin, path = make.user("admin"), f"/workers/{worker.user.pk}/"
-    figures = ["answers", "gold_answers", "accuracy", "gold_auroc2", "auroc2"]
-
-    [everywhere] = make.api(admin).get("/api/v1/workers/").json()["results"]
-    assert [everywhere[name] for name in figures] == [30, 10, 0.3, 4 / 7, 0.75]
-    [here] = get(mine, "workers/")["results"]
-    assert [here[name] for name in figures] == [14, 4, 0.75, 1, 0.75]
-
-    profile = make.api(mine.owner).get(f"/api/v1{path}").json()
-    assert [row["project"] for row in profile["projects"]] == [mine.pk]
-    assert profile["memory_test"]["roc"] == [[0, 0], [0, 0.5], *[[1, 1]] * 4]
-    assert "Secret plans" not in make.pages(mine.owner).get(path).text
-    page = make.pages(admin).get(path).text
-    assert ("Secret plans" in page, page.count("<svg")) == (True, 2)
-    assert "It takes both right and wrong answers" in page
-
-
-def test_the_table_of_workers_sorts_and_searches_and_refuses_other_fields():
-    project = make.project(gold=4)
-    good, bad, idle = (Worker(project) for _ in range(3))
-    good.answer_all()
-    bad.answer_all(make.lie)
-    run_jobs(project)
-    client = make.pages(make.user("admin"))
-    for path in ("/workers/", f"/projects/{project.pk}/workers/"):
-        for query, order in [
-            ("sort=accuracy", [bad, good, idle]),
-            ("sort=-accuracy", [good, bad, idle]),
-            (f"search={idle.user.name.upper()}", [idle]),
-        ]:
-            assert list(client.get(f"{path}?{query}").context["page"]) == [w.user for w in order]
-        for query in ("sort=password", "role=admin", "search=%00"):
-            assert "cannot be sorted or filtered" in client.get(f"{path}?{query}").text
 
 
 def test_pages_take_no_more_queries_as_a_project_grows():

@@ -1,18 +1,26 @@
 """Charts, drawn to SVG from Vega-Lite specs. Their colours come from the page's stylesheet."""
 
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+import numpy as np
 from django.utils.safestring import SafeString, mark_safe
+from numpy.typing import NDArray
 
-from metacrowd.pretests.models import Score
+from metacrowd.projects.models import CONFIDENCE
 
 INK = "currentColor"
+TOO_FEW = "not enough data"
+MOST_POINTS, GRID = 300, 20
 THEME = {
     "background": None,
     "font": "sans-serif",
     "view": {"stroke": None},
     "aria": False,
+    "mark": {"color": INK},
+    "rule": {"color": INK},
     "axis": {
         "domain": False,
         "ticks": False,
@@ -27,54 +35,115 @@ THEME = {
         "titlePadding": 8,
     },
 }
+DASHED = {"type": "rule", "strokeDash": [4, 4]}
+HOLLOW = {"filled": False, "strokeWidth": 1, "opacity": 1}
+# Each kind of layer: its mark, and the channels that the numbers in one of its rows go to.
+LAYERS: dict[str, tuple[dict[str, Any], str]] = {
+    "bars": ({"type": "rect", "opacity": 0.85}, "x x2 y y2"),
+    "hollow": ({"type": "rect", **HOLLOW}, "x x2 y y2"),
+    "cloud": ({"type": "circle", "opacity": 0.8}, "x y size"),
+    "rings": ({"type": "point", **HOLLOW}, "x y size"),
+    "upright": (DASHED, "x"),
+    "level": (DASHED, "y"),
+    "slope": (DASHED, "x y x2 y2"),
+    "whiskers": ({"type": "rule", "strokeWidth": 1.5, "opacity": 0.6}, "x y y2"),
+    "curve": ({"type": "line", "point": {"color": INK, "size": 45}}, "x y order"),
+}
 
 
-def roc_chart(score: Score) -> SafeString:
-    roc = score.roc
-    return _roc_svg(tuple(zip(roc.false_alarms.tolist(), roc.hits.tolist(), strict=True)))
+@dataclass(frozen=True)
+class Axis:
+    """With no `domain`, it fits the data."""
+
+    title: str
+    format: str = "%"
+    domain: tuple[float, float] | None = None
+    ticks: tuple[int, ...] | None = None
+
+    def encoding(self) -> dict[str, Any]:
+        scale = {"domain": self.domain, "nice": False} if self.domain else {"zero": False}
+        ticks: dict[str, Any] = {"values": self.ticks} if self.ticks else {"tickCount": 5}
+        whole = {"tickMinStep": 1} if self.format == ",d" else {}
+        return {
+            "scale": scale,
+            "axis": {"title": self.title, "format": self.format} | ticks | whole,
+        }
 
 
-@lru_cache(maxsize=256)
-def _roc_svg(points: tuple[tuple[float, float], ...]) -> SafeString:
-    import vl_convert  # slow to load, and only a worker's dashboard needs it
+LEVELS = Axis("Confidence", "d", (0.5, 5.5), tuple(CONFIDENCE))
+SHARE_RIGHT, WORKERS = Axis("Share right", domain=(0, 1)), Axis("Workers", ",d")
 
-    curve = {"values": [{"x": x, "y": y, "step": n} for n, (x, y) in enumerate(points)]}
-    chance = {"values": [{"x": 0, "y": 0, "step": 0}, {"x": 1, "y": 1, "step": 1}]}
-    order = {"order": {"field": "step"}}
-    spec = {
-        "width": 230,
-        "height": 230,
-        "config": THEME,
-        "encoding": {
-            "x": _axis("x", "Wrong answers at least this sure"),
-            "y": _axis("y", "Right answers at least this sure"),
-        },
-        "layer": [
-            {
-                "data": chance,
-                "mark": {"type": "line", "color": INK, "strokeWidth": 1, "strokeDash": [4, 4]},
-            },
-            {
-                "name": "curve",
-                "data": curve,
-                "mark": {"type": "line", "color": INK},
-                "encoding": order,
-            },
-            {
-                "name": "points",
-                "data": curve,
-                "mark": {"type": "circle", "color": INK, "size": 50, "opacity": 1},
-            },
-        ],
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart, with a sentence and a table that say the same. With no `svg`, `text` says why."""
+
+    title: str
+    text: str
+    svg: SafeString | None = None
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+
+
+def draw(x: Axis, y: Axis, **layers: Iterable[Iterable[float]]) -> SafeString:
+    """Draw rows of numbers, each layer over the last."""
+    import vl_convert  # slow to load, and only the dashboards need it
+
+    values = {
+        name: [dict(zip(LAYERS[name][1].split(), map(float, row), strict=True)) for row in rows]
+        for name, rows in layers.items()
     }
+    spec = _compiled(x, y, tuple(layers))
+    data = [d | {"values": values[d["name"]]} if d["name"] in values else d for d in spec["data"]]
     # The spec holds only numbers and our own words.
-    return mark_safe(vl_convert.vegalite_to_svg(spec))
+    return mark_safe(vl_convert.vega_to_svg(spec | {"data": data}))
 
 
-def _axis(field: str, title: str) -> dict[str, Any]:
-    return {
-        "field": field,
-        "type": "quantitative",
-        "scale": {"domain": [0, 1]},
-        "axis": {"title": title, "format": "%", "tickCount": 5},
-    }
+@cache
+def _compiled(x: Axis, y: Axis, names: tuple[str, ...]) -> dict[str, Any]:
+    """Compile a spec without its data. That is half of the work of drawing it."""
+    import vl_convert
+
+    layers = []
+    for name in names:
+        mark, channels = LAYERS[name]
+        more = {"x": x.encoding(), "y": y.encoding(), "size": {"scale": None}}
+        encoding = {
+            c: {"field": c, "type": "quantitative"} | more.get(c, {}) for c in channels.split()
+        }
+        layers.append({"name": name, "data": {"name": name}, "mark": mark, "encoding": encoding})
+    size = {"width": 340, "height": 240, "autosize": {"type": "fit", "contains": "padding"}}
+    return vl_convert.vegalite_to_vega(size | {"config": THEME, "layer": layers})
+
+
+def warm_up() -> None:
+    """Start the JavaScript engine that draws the charts, which the first one would wait for."""
+    draw(LEVELS, SHARE_RIGHT, curve=[(1, 0, 0), (5, 1, 1)], level=[[0.5]])
+
+
+def dots(points: NDArray, *groups: NDArray) -> list[NDArray]:
+    """Return rows of (x, y, size) for each group of points. A large crowd is put on a grid."""
+    if len(points) > MOST_POINTS:
+        step = np.ptp(points, axis=0).clip(0.01) / GRID
+        points = (points / step).round() * step
+    # As complex numbers, pairs sort many times faster than as rows.
+    found = [np.unique(points[g] @ [1, 1j], return_counts=True) for g in groups or [slice(None)]]
+    most = max(counts.max(initial=4) for _, counts in found)
+    return [np.column_stack([at.real, at.imag, 8 + 130 * n / most]) for at, n in found]
+
+
+def bins(values: NDArray, width: float) -> tuple[NDArray, NDArray]:
+    """Return the edges of equal bins that hold all values, and the bin of each value."""
+    place = np.floor(values / width + 1e-9).astype(int)
+    place -= place * width >= 1  # a perfect score belongs to the last bin
+    return np.arange(place.min(), place.max() + 2) * width, place - place.min()
+
+
+def bars(edges: NDArray, heights: NDArray, base: Any = 0) -> NDArray:
+    gap = 0.06 * np.diff(edges)
+    rows = np.broadcast_arrays(edges[:-1] + gap, edges[1:] - gap, base, base + heights)
+    return np.column_stack(rows)[heights > 0]
+
+
+def lines(*at: float | None) -> list[list[float]]:
+    return [[place] for place in at if place is not None]

@@ -36,11 +36,13 @@ class Comparison:
 
 def compare_methods(project: Project) -> Comparison:
     """Leave out the performance test, since workers were chosen for doing well on it."""
-    patterns = (
-        project.labels.filter(task__in_test=False)
-        .values_list("task__gold", *(KT(f"votes__{method}__0") for method in Method.values))
-        .annotate(Count("pk"))
-    )
+    rows = project.labels.filter(task__in_test=False)
+    first, *others = (KT(f"votes__{method}__0") for method in Method.values)
+    # Reading the JSON takes most of the time, and where the methods agree once is enough.
+    agreed = rows.filter(methods_differ=False).values_list("task__gold", first)
+    patterns = [(g, *[one] * len(Method), n) for g, one, n in agreed.annotate(Count("pk"))]
+    differing = rows.filter(methods_differ=True).values_list("task__gold", first, *others)
+    patterns += differing.annotate(Count("pk"))
     right: Counter[str] = Counter()
     agreeing: Counter[str] = Counter()
     spread: Counter[str] = Counter()

@@ -3,68 +3,141 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import (
+    Case,
+    F,
+    FilteredRelation,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Sum,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce
-from django.shortcuts import get_object_or_404
 
 from metacrowd.accounts.models import Role, User
-from metacrowd.pretests.memory import finished_test
-from metacrowd.pretests.models import MemoryTest, ProjectScore
+from metacrowd.pretests.models import Flag
 from metacrowd.projects.models import Project
-from metacrowd.recruitment.models import Admission
+from metacrowd.recruitment.ending import has_ended
+from metacrowd.recruitment.models import Admission, State
 
 Workers = QuerySet[Any, Any]
-
-
-def all_workers() -> Workers:
-    theirs = Admission.objects.filter(worker=OuterRef("pk")).values("worker")
-    answers = Subquery(theirs.annotate(total=Sum("answer_count")).values("total"))
-    return _with_scores(User.objects.filter(role=Role.WORKER), "overall_score").annotate(
-        answer_count=Coalesce(answers, 0)
-    )
-
-
-def project_workers(project: Project) -> Workers:
-    workers = User.objects.annotate(
-        here=FilteredRelation("admissions", condition=Q(admissions__project=project)),
-        score=FilteredRelation("project_scores", condition=Q(project_scores__project=project)),
-    )
-    return (
-        _with_scores(workers, "score")
-        .annotate(
-            answer_count=F("here__answer_count"), state=F("here__state"), reason=F("here__reason")
-        )
-        .filter(state__isnull=False)
-    )
-
-
-def _with_scores(workers: Workers, score: str) -> Workers:
-    return workers.annotate(
-        memory_test=FilteredRelation("memory_tests", condition=Q(memory_tests__current=True)),
-        gold_answers=Coalesce(f"{score}__trials", 0),
-        accuracy=F(f"{score}__accuracy"),
-        gold_auroc2=F(f"{score}__auroc2"),
-        memory_accuracy=F("memory_test__accuracy"),
-        auroc2=F("memory_test__auroc2"),
-    )
+SORTS: dict[str, Any] = {
+    "name": F("name"),
+    "answers": F("answer_count"),
+    "gold_answers": Coalesce("score__trials", 0),
+    "accuracy": F("score__firm_accuracy"),
+    "gold_auroc2": F("score__firm_auroc2"),
+    "memory_accuracy": F("memory__firm_accuracy"),
+    "auroc2": F("memory__firm_auroc2"),
+    "overconfidence": Coalesce("score__firm_overconfidence", "memory__firm_overconfidence"),
+}
+PROJECT_SORTS: dict[str, Any] = {
+    "test_right": F("here__test_right"),
+    "seconds": F("here__seconds"),
+}
+FROM_ADMISSION = ["state", "reason", "test_right", "test_size", "test_guess", "seconds"]
+FROM_ADMISSION += ["age", "gender", "likeness"]
 
 
 @dataclass(frozen=True)
-class Profile:
-    worker: User
-    memory: MemoryTest | None
-    projects: list[tuple[Admission, ProjectScore | None]]
+class Scope:
+    """The workers of one project or, with none, of all that the viewer manages."""
+
+    viewer: User
+    project: Project | None = None
+
+    @property
+    def is_site(self) -> bool:
+        return self.viewer.is_admin and not self.project
+
+    def within(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Keep the rows that belong to the scope's projects."""
+        if self.project:
+            return rows.filter(project=self.project)
+        return rows if self.is_site else rows.filter(project__owner=self.viewer)
+
+    @property
+    def admissions(self) -> QuerySet[Admission]:
+        return self.within(Admission.objects.all())
+
+    def workers(self) -> Workers:
+        """Join each worker to their `memory` test, their `score` and, in a project, `here`."""
+        rows: Workers = User.objects.annotate(memory=_joined("memory_tests", current=True))
+        if self.project:
+            return rows.annotate(
+                here=_joined("admissions", project=self.project),
+                score=_joined("project_scores", project=self.project),
+            ).filter(here__isnull=False)
+        if self.is_site:
+            return rows.annotate(score=_joined("overall_score")).filter(role=Role.WORKER)
+        rows = rows.annotate(score=_joined("owner_scores", owner=self.viewer))
+        return rows.filter(pk__in=self.admissions.values("worker"))
 
 
-def profile(viewer: User, worker_id: int) -> Profile:
-    """Return one worker. A requester sees only their own workers, in their own projects."""
-    admissions = Admission.objects.filter(project__in=Project.objects.managed_by(viewer))
-    workers = User.objects.filter(role=Role.WORKER)
-    if not viewer.is_admin:
-        workers = workers.filter(pk__in=admissions.values("worker"))
-    worker = get_object_or_404(workers, pk=worker_id)
-    scores = {score.project_id: score for score in worker.project_scores.all()}
-    theirs = admissions.filter(worker=worker).select_related("project").order_by("-pk")
-    return Profile(
-        worker, finished_test(worker.pk), [(a, scores.get(a.project_id)) for a in theirs]
-    )
+def _joined(relation: str, **conditions: Any) -> FilteredRelation:
+    where = {f"{relation}__{name}": value for name, value in conditions.items()}
+    return FilteredRelation(relation, condition=Q(**where))
+
+
+def find(scope: Scope, query: dict[str, Any]) -> Workers:
+    """Search, filter and sort. Scores with too few trials come last, whichever the direction."""
+    rows, search = scope.workers(), Q(name__icontains=query["search"])
+    if scope.project:
+        rows = rows.alias(answer_count=F("here__answer_count"), code=_code(scope.project))
+        search |= Q(code__icontains=query["search"])
+    else:
+        theirs = scope.admissions.filter(worker=OuterRef("pk")).values("worker")
+        total = Subquery(theirs.annotate(total=Sum("answer_count")).values("total"))
+        rows = rows.alias(answer_count=Coalesce(total, 0))
+    if query["search"]:
+        rows = rows.filter(search)
+    if query["state"]:
+        rows = rows.filter(pk__in=scope.admissions.filter(state=query["state"]).values("worker"))
+    if query["show"] == "flagged":
+        rows = rows.filter(memory__flag__in=Flag.values)
+    elif query["show"] == "repeats":
+        rows = rows.filter(pk__in=scope.admissions.exclude(likeness="").values("worker"))
+    if not (sort := query["sort"]):
+        return rows.order_by("pk")
+    column = (SORTS | PROJECT_SORTS)[sort.removeprefix("-")]
+    direction = column.desc if sort.startswith("-") else column.asc
+    return rows.order_by(direction(nulls_last=True), "pk")
+
+
+def _code(project: Project) -> Case:
+    """A completion code is proof of work, so it is neither shown nor found before it is given."""
+    ended = [s for s in State if project.gives_codes and has_ended(Admission(state=s), project)]
+    return Case(When(here__state__in=ended, then="here__completion_code"), default=Value(""))
+
+
+def records(scope: Scope, rows: Workers) -> list[dict[str, Any]]:
+    """Read rows that `find` gave, in the form that the table, the file and the API share."""
+    columns: dict[str, Any] = {name: F(name) for name in ("id", "name", "simulated", "deleted")}
+    columns |= {name: SORTS[name] for name in ("answers", "gold_answers")}
+    columns |= {"memory_flag": Coalesce("memory__flag", Value(""))}
+    columns |= {"on_gold": F("score__estimates"), "in_memory": F("memory__estimates")}
+    if scope.project:
+        columns |= {name: F(f"here__{name}") for name in FROM_ADMISSION}
+        columns |= {"completion_code": F("code"), "consent_version": F("here__consent__version")}
+        columns |= {"twin": F("here__twin_id"), "twin_name": F("here__twin__name")}
+    found = rows.values_list(*columns.values())
+    return [_with_measures(dict(zip(columns, row, strict=True))) for row in found]
+
+
+def _with_measures(record: dict[str, Any]) -> dict[str, Any]:
+    gold, memory = record.pop("on_gold") or {}, record.pop("in_memory") or {}
+    gold = gold if record["gold_answers"] else {}
+    by_memory = bool(memory) and not (gold and gold["overconfidence"]["enough"])
+    measures = {
+        "accuracy": gold.get("accuracy"),
+        "gold_auroc2": gold.get("auroc2"),
+        "memory_accuracy": memory.get("accuracy"),
+        "auroc2": memory.get("auroc2"),
+        "overconfidence": (memory if by_memory else gold).get("overconfidence"),
+    }
+    source = "memory_test" if by_memory else "gold" if gold else None
+    values = {name: found and found["value"] for name, found in measures.items()}
+    return record | values | {"overconfidence_from": source, "measures": measures}

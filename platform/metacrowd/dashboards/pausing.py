@@ -1,0 +1,24 @@
+"""The one button on the table of all workers."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from metacrowd.accounts.models import User
+from metacrowd.dashboards.workers import Scope
+from metacrowd.database import writing
+from metacrowd.projects.models import Status
+from metacrowd.recruitment.admission import decide_by_hand
+from metacrowd.recruitment.models import Admission, State
+
+
+def pausable(viewer: User) -> QuerySet[Admission]:
+    rows = Scope(viewer).admissions.filter(state__in=[State.ADMITTED, State.FINISHED])
+    return rows.filter(worker__deleted=False).exclude(project__status=Status.CLOSED)
+
+
+def pause_everywhere(worker: User, by: User, note: str = "") -> list[int]:
+    """Pause a worker wherever `by` manages work that they could do, and return those projects."""
+    with writing():
+        if not (admissions := list(pausable(by).filter(worker=worker).order_by("pk"))):
+            raise ValidationError("This worker is not at work in any of your projects.")
+        return [decide_by_hand(one, State.PAUSED, by, note).project_id for one in admissions]
