@@ -47,6 +47,13 @@ def test_moving_a_threshold_changes_the_count_and_warns_but_saves_nothing(projec
     assert "1 of 5 volunteers would pass" in page.text
     assert "Too few would pass" in page.text
     assert "Too few would pass" not in page_of(project).text
+    by_accuracy = page.context["figures"][1].rows
+    assert by_accuracy == [
+        ["50%", "0", "1"],
+        ["60%", "1", "0"],
+        ["90%", "2", "0"],
+        ["100%", "1", "0"],
+    ]
     [change] = page.context["changes"]
     assert list(change["named"]) == [project.admissions.get(test_right=6).worker]
     project.refresh_from_db()

@@ -132,11 +132,11 @@ def dots(points: NDArray, *groups: NDArray) -> list[NDArray]:
     return [np.column_stack([at.real, at.imag, 8 + 130 * n / most]) for at, n in found]
 
 
-def bins(values: NDArray, width: float) -> tuple[NDArray, NDArray]:
+def bins(values: NDArray, width: float, offset: float = 0) -> tuple[NDArray, NDArray]:
     """Return the edges of equal bins that hold all values, and the bin of each value."""
-    place = np.floor(values / width + 1e-9).astype(int)
-    place -= place * width >= 1  # a perfect score belongs to the last bin
-    return np.arange(place.min(), place.max() + 2) * width, place - place.min()
+    place = np.floor((values + offset) / width + 1e-9).astype(int)
+    place -= place * width - offset >= 1  # no bin begins at a perfect score
+    return np.arange(place.min(), place.max() + 2) * width - offset, place - place.min()
 
 
 def bars(edges: NDArray, heights: NDArray, base: Any = 0) -> NDArray:

@@ -44,8 +44,8 @@ def _roc(score: Score) -> Figure:
 def _use(detail: dict[str, Any]) -> Figure:
     used = np.array(detail["used"])
     text = (
-        f"They gave a {used.argmax() + 1} to {used.max():,} of {used.sum():,} answers. Someone who "
-        "keeps to one level tells you nothing by it."
+        f"They use level {used.argmax() + 1} most, for {used.max():,} of {used.sum():,} answers. "
+        "Someone who keeps to one level tells you nothing by it."
     )
     svg = draw(LEVELS, Axis("Answers", ",d"), bars=bars(np.arange(len(used) + 1) + 0.5, used))
     rows = [[level, f"{count:,}"] for level, count in zip(CONFIDENCE, used, strict=True)]
