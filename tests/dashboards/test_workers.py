@@ -1,7 +1,9 @@
 import csv
 
+import numpy as np
 import pytest
 
+from metacrowd.dashboards.charts import GRID, dots
 from metacrowd.recruitment.marks import flag_twins
 from metacrowd.recruitment.own_data import delete_data
 from tests import factories as make
@@ -182,6 +184,13 @@ def test_the_charts_tables_count_the_crowd():
     assert found["Guessed against actual score"].rows == [
         [score, "80%", "2"] for score in ("40%", "55%", "70%", "75%")
     ]
+
+
+def test_a_large_crowd_is_drawn_on_a_grid_that_keeps_its_shape():
+    points = np.random.default_rng(0).normal(0.6, 0.1, (10_000, 2))
+    [drawn] = dots(points)
+    assert len(drawn) <= (GRID + 2) ** 2
+    assert drawn[drawn[:, 2].argmax(), :2] == pytest.approx([0.6, 0.6], abs=0.05)
 
 
 def test_pages_take_a_fixed_number_of_queries(django_assert_num_queries):

@@ -42,6 +42,7 @@ LAYERS: dict[str, tuple[dict[str, Any], str]] = {
     "bars": ({"type": "rect", "opacity": 0.85}, "x x2 y y2"),
     "hollow": ({"type": "rect", **HOLLOW}, "x x2 y y2"),
     "cloud": ({"type": "circle", "opacity": 0.8}, "x y size"),
+    "haze": ({"type": "circle", "opacity": 0.45}, "x y size"),
     "rings": ({"type": "point", **HOLLOW}, "x y size"),
     "upright": (DASHED, "x"),
     "level": (DASHED, "y"),
@@ -118,7 +119,8 @@ def _compiled(x: Axis, y: Axis, names: tuple[str, ...]) -> dict[str, Any]:
 
 def warm_up() -> None:
     """Start the JavaScript engine that draws the charts, which the first one would wait for."""
-    draw(LEVELS, SHARE_RIGHT, curve=[(1, 0, 0), (5, 1, 1)], level=[[0.5]])
+    layers = {name: [[1] * len(channels.split())] for name, (_, channels) in LAYERS.items()}
+    draw(LEVELS, SHARE_RIGHT, **layers)
 
 
 def dots(points: NDArray, *groups: NDArray) -> list[NDArray]:
@@ -129,7 +131,7 @@ def dots(points: NDArray, *groups: NDArray) -> list[NDArray]:
     # As complex numbers, pairs sort many times faster than as rows.
     found = [np.unique(points[g] @ [1, 1j], return_counts=True) for g in groups or [slice(None)]]
     most = max(counts.max(initial=4) for _, counts in found)
-    return [np.column_stack([at.real, at.imag, 8 + 130 * n / most]) for at, n in found]
+    return [np.column_stack([at.real, at.imag, 8 + 90 * n / most]) for at, n in found]
 
 
 def bins(values: NDArray, width: float, offset: float = 0) -> tuple[NDArray, NDArray]:

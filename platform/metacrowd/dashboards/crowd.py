@@ -75,7 +75,7 @@ def _scatter(x: Axis, y: Axis, points: NDArray, filters: Filters, whose: str) ->
     )
     if limits:
         text += f" Dashed lines are {whose}: {' and '.join(limits)}."
-        text += f" The {sides['Both'].sum():,} filled dots clear them."
+        text += f" Filled dots, {sides['Both'].sum():,} workers, clear them."
     cloud, rings = dots(points, sides["Both"], ~sides["Both"])
     upright, level = lines(filters.min_auroc2), lines(filters.min_accuracy)
     svg = draw(x, y, cloud=cloud, rings=rings, upright=upright, level=level)
@@ -126,7 +126,7 @@ def _guesses(scope: Scope) -> Figure:
         "line too, so it is no proof of a Dunning-Kruger effect."
     )
     x, y = Axis("Actual score", domain=(0, 1)), Axis("Guessed score", domain=(0, 1))
-    svg = draw(x, y, rings=dots(points)[0], slope=[(0, 0, 1, 1)], curve=means)
+    svg = draw(x, y, haze=dots(points)[0], slope=[(0, 0, 1, 1)], curve=means)
     rows = [[f"{a:.0%}", f"{g:.0%}", f"{len(groups[place]):,}"] for a, g, place in means]
     return Figure(title, text, svg, ["Mean score, by quarter", "Mean guess", "Guesses"], rows)
 
