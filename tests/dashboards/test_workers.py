@@ -1,9 +1,10 @@
 import csv
+import re
 
 import numpy as np
 import pytest
 
-from metacrowd.dashboards.charts import GRID, dots
+from metacrowd.dashboards.charts import GRID, LEVELS, WORKERS, dots, draw
 from metacrowd.recruitment.marks import flag_twins
 from metacrowd.recruitment.own_data import delete_data
 from tests import factories as make
@@ -191,6 +192,11 @@ def test_a_large_crowd_is_drawn_on_a_grid_that_keeps_its_shape():
     [drawn] = dots(points)
     assert len(drawn) <= (GRID + 2) ** 2
     assert drawn[drawn[:, 2].argmax(), :2] == pytest.approx([0.6, 0.6], abs=0.05)
+
+
+def test_an_axis_of_counts_names_each_whole_number_once():
+    svg = draw(LEVELS, WORKERS, bars=[(1, 2, 0, 2)])
+    assert re.findall(r">(\d)</text>", svg) == list("12345" + "012")
 
 
 def test_pages_take_a_fixed_number_of_queries(django_assert_num_queries):

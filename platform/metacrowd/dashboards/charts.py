@@ -64,7 +64,7 @@ class Axis:
     def encoding(self) -> dict[str, Any]:
         scale = {"domain": self.domain, "nice": False} if self.domain else {"zero": False}
         ticks: dict[str, Any] = {"values": self.ticks} if self.ticks else {"tickCount": 5}
-        whole = {"tickMinStep": 1} if self.format == ",d" else {}
+        whole = {"labelExpr": "datum.value % 1 ? '' : datum.label"} if self.format == ",d" else {}
         return {
             "scale": scale,
             "axis": {"title": self.title, "format": self.format} | ticks | whole,
