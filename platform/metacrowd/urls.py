@@ -9,8 +9,10 @@ from metacrowd.accounts import views as accounts
 from metacrowd.answering import api as answering_api
 from metacrowd.answering import views as answering
 from metacrowd.dashboards import api as dashboards_api
-from metacrowd.dashboards import routes
+from metacrowd.dashboards import forecast_views
 from metacrowd.dashboards import views as dashboards
+from metacrowd.dashboards import worker_api as crowd_api
+from metacrowd.dashboards import worker_views as crowd
 from metacrowd.demo import views as demo
 from metacrowd.pretests import api as pretests_api
 from metacrowd.pretests import views as pretests
@@ -34,10 +36,10 @@ handler404, handler500 = errors.not_found, errors.server_error
 project_pages = [
     path("", dashboards.overview, name="overview"),
     path("tasks/", projects.tasks, name="tasks"),
-    path("workers/", dashboards.project_workers, name="project-workers"),
+    path("workers/", crowd.project_workers, name="project-workers"),
     path("results/", dashboards.results, name="results"),
     path("settings/", projects.settings, name="settings"),
-    *routes.project_pages,
+    path("filters/", forecast_views.filters, name="filters"),
     path("filters/save/", projects.save_filters, name="save-filters"),
     path("difficulty/", projects.difficulty, name="difficulty"),
     path("waiting/", recruitment.waiting, name="waiting"),
@@ -64,7 +66,8 @@ project_api = [
     path("work/", answering_api.Work.as_view(), name="api-work"),
     path("", projects_api.OneProject.as_view()),
     path("tasks/", projects_api.Tasks.as_view()),
-    *routes.project_api,
+    path("filters/", forecast_views.FilterOdds.as_view()),
+    path("workers.csv", crowd_api.ProjectWorkersFile.as_view(), name="project-workers-file"),
     path("sample/", projects_api.Sample.as_view(), name="api-sample"),
     path("difficulty/", projects_api.Difficulty.as_view()),
     path("join/", worker_api.Join.as_view()),
@@ -79,7 +82,7 @@ project_api = [
     path("answers/", results_api.Answers.as_view()),
     path("labels/", results_api.Labels.as_view()),
     path("methods/", dashboards_api.ProjectMethods.as_view()),
-    path("workers/", dashboards_api.ProjectWorkers.as_view()),
+    path("workers/", crowd_api.ProjectWorkers.as_view()),
     *(path(f"{name}/", projects_api.SetStatus.as_view(), {"action": name}) for name in ACTIONS),
     *(
         path(f"{kind}.csv", results_api.Download.as_view(), {"kind": kind}, name=f"{kind}-file")
@@ -94,13 +97,14 @@ api: list[URLPattern | URLResolver] = [
     path("projects/<id:project_id>/", include(project_api)),
     path("projects/", projects_api.Projects.as_view()),
     path("memory-test/", pretests_api.MemoryTest.as_view(), name="api-memory-test"),
-    *routes.api,
+    path("workers.csv", crowd_api.WorkersFile.as_view(), name="workers-file"),
+    path("workers/<id:worker_id>/pause/", crowd_api.PauseWorker.as_view()),
     path("memory-test/settings/", pretests_api.Setup.as_view()),
     path("me/", worker_api.Me.as_view(), name="api-me"),
     path("workers/<id:worker_id>/retake/", recruitment_api.Retake.as_view()),
     path("users/", accounts_api.Users.as_view()),
-    path("workers/", dashboards_api.Workers.as_view()),
-    path("workers/<id:worker_id>/", dashboards_api.OneWorker.as_view()),
+    path("workers/", crowd_api.Workers.as_view()),
+    path("workers/<id:worker_id>/", crowd_api.OneWorker.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api-docs"),
 ]
@@ -124,9 +128,9 @@ urlpatterns = [
     path("memory-test/", pretests.memory_settings, name="memory-settings"),
     path("memory-test/remove-list/", pretests.remove_word_list, name="remove-word-list"),
     path("workers/<id:worker_id>/retake/", recruitment.retake, name="retake"),
-    *routes.pages,
+    path("workers/<id:worker_id>/pause/", crowd.pause, name="pause-everywhere"),
     path("work/<id:project_id>/", answering.work_page, name="work"),
-    path("workers/", dashboards.all_workers, name="workers"),
-    path("workers/<id:worker_id>/", dashboards.worker, name="worker"),
+    path("workers/", crowd.all_workers, name="workers"),
+    path("workers/<id:worker_id>/", crowd.worker, name="worker"),
     path("demo/<slug:role>/<slug:key>/", demo.enter, name="demo"),
 ]

@@ -131,8 +131,8 @@ def test_a_share_outlasts_a_break_but_goes_to_another_after_an_hour(later):
         Worker(project)
     later(minutes=2)
     assert len(Worker(project).answer_all()[0]) == 3
-    assert gone.take(5) == [held]  # an answer to a lapsed lease is kept
-    assert gone.send(answer(held))["state"] == "finished"
+    assert gone.state() == "finished"
+    assert gone.send(answer(held))["answered"] == 2  # an answer to a lapsed lease is kept
 
 
 def test_pausing_frees_a_share_and_admitting_again_makes_it_up():

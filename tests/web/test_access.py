@@ -9,7 +9,6 @@ from django.urls import URLResolver, get_resolver
 
 from metacrowd.accounts.tokens import issue_token
 from tests import factories as make
-from tests.web.dashboard_access import ROWS
 
 pytestmark = pytest.mark.django_db
 OWNERS, ADMINS, JOINED = {"owner", "admin"}, {"admin"}, {"worker"}
@@ -18,7 +17,7 @@ MEMBERS = REQUESTERS | WORKERS
 ANYONE = MEMBERS | {"stranger"}
 PAGE, API = "projects/<project_id>/", "api/v1/projects/<project_id>/"
 SHARED = {
-    "GET": ["", "tasks/", "workers/", "invitations/"],
+    "GET": ["", "tasks/", "workers/", "invitations/", "filters/"],
     "POST": [
         "tasks/",
         "open/",
@@ -72,7 +71,10 @@ TABLE = {
     "GET team/": ADMINS,
     "POST team/": ADMINS,
     "GET projects/new/": REQUESTERS,
-    **ROWS,
+    **{f"GET {path}": REQUESTERS for path in ("workers/", "api/v1/workers/", "api/v1/workers.csv")},
+    "POST workers/<worker_id>/pause/": OWNERS,
+    "POST api/v1/workers/<worker_id>/pause/": OWNERS,
+    f"GET {API}workers.csv": OWNERS,
     "GET memory-test/": ADMINS,
     "POST memory-test/": ADMINS,
     "POST memory-test/remove-list/": ADMINS,

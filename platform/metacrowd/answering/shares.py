@@ -6,12 +6,13 @@ from metacrowd.answering.leases import Held, grant, held_by
 from metacrowd.database import slots, sql
 from metacrowd.projects.models import Project
 from metacrowd.recruitment.models import Admission
-from metacrowd.recruitment.places import RESERVED_FOR, reserve
+from metacrowd.recruitment.places import RESERVED_FOR, reserve, share_size
 
 
 def offer_share(admission: Admission, project: Project, want: int, now: datetime) -> list[Held]:
     """Return the next tasks of a worker's share, at least one unless it is done."""
-    want = max(want, 1)
+    if (want := min(max(want, 1), share_size(project) - admission.work_count)) <= 0:
+        return []
     lapsed = not (admission.reserved_until and admission.reserved_until > now)
     if lapsed or not (tasks := _next_reserved(admission, want)):
         reserve(admission, project, now + RESERVED_FOR)  # this also makes up for any skips

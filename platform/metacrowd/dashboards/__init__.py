@@ -1,1 +1,1 @@
-"""Pages, charts and endpoints that only read."""
+"""Pages, charts and endpoints that show what the other apps store."""

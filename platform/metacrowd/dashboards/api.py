@@ -7,11 +7,8 @@ from metacrowd.accounts.access import Endpoint
 from metacrowd.dashboards.methods import compare_methods
 from metacrowd.dashboards.progress import progress
 from metacrowd.dashboards.shapes import share
-from metacrowd.dashboards.worker_api import OneWorker, ProjectWorkers, Workers
 from metacrowd.projects.access import managed_project
 from metacrowd.projects.models import Method
-
-__all__ = ["OneWorker", "ProjectMethods", "ProjectProgress", "ProjectWorkers", "Workers"]
 
 
 class ProgressSerializer(serializers.Serializer):

@@ -8,7 +8,6 @@ from metacrowd.accounts.access import EVERYONE, PageRequest, only
 from metacrowd.dashboards.methods import compare_methods
 from metacrowd.dashboards.progress import answer_counts, progress
 from metacrowd.dashboards.queries import Paging
-from metacrowd.dashboards.worker_views import all_workers, project_workers, worker
 from metacrowd.projects.access import project_page
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.lifecycle import obstacle_to_opening
@@ -19,8 +18,6 @@ from metacrowd.results import labels
 from metacrowd.results.aggregating import is_stale
 from metacrowd.web.addresses import absolute
 from metacrowd.web.forms import query_of
-
-__all__ = ["all_workers", "home", "overview", "project_workers", "results", "worker"]
 
 
 class LabelQuery(Paging):

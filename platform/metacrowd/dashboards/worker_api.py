@@ -12,12 +12,12 @@ from rest_framework.response import Response
 
 from metacrowd.accounts.access import Endpoint
 from metacrowd.dashboards import queries, shapes
-from metacrowd.dashboards.pausing import pause_everywhere
 from metacrowd.dashboards.profiles import Source, profile, visible_worker
 from metacrowd.dashboards.queries import checked, parameters
 from metacrowd.dashboards.workers import Scope, find, records
 from metacrowd.projects.access import managed_project
 from metacrowd.recruitment.api import ReasonSerializer
+from metacrowd.recruitment.pausing import pause_everywhere
 from metacrowd.tables.writing import csv_download
 from metacrowd.web.addresses import absolute
 from metacrowd.web.api import parse

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from metacrowd.accounts.access import REQUESTERS, PageRequest, only
 from metacrowd.dashboards.crowd import chart_crowd
-from metacrowd.dashboards.pausing import pausable, pause_everywhere
 from metacrowd.dashboards.profile_charts import chart_worker
 from metacrowd.dashboards.profiles import profile, visible_worker
 from metacrowd.dashboards.queries import SHOWS, ProfileQuery, ProjectWorkerPage, WorkerPage
@@ -22,6 +21,7 @@ from metacrowd.pretests.models import Flag
 from metacrowd.projects.access import project_page
 from metacrowd.projects.models import Project
 from metacrowd.recruitment.models import Gender, Likeness, State
+from metacrowd.recruitment.pausing import pausable, pause_everywhere
 from metacrowd.web.addresses import back
 from metacrowd.web.forms import errors_as_messages, query_of
 

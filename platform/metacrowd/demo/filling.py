@@ -9,7 +9,7 @@ from metacrowd.accounts.models import Role, User
 from metacrowd.accounts.people import add_user
 from metacrowd.database import writing
 from metacrowd.demo.crowd import Truth, simulated_worker
-from metacrowd.pretests.scores import score_workers
+from metacrowd.pretests.scores import score_memory_tests, score_workers
 from metacrowd.pretests.word_lists import change_setup
 from metacrowd.projects.editing import create_project
 from metacrowd.projects.importing import add_tasks
@@ -56,6 +56,7 @@ def fill() -> None:
         crowd = [simulated_worker(number) for number in range(1, 31)]
         for worker in crowd:
             worker.take_memory_test()
+        score_memory_tests()
 
         finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=50)
         for worker in crowd:

@@ -14,9 +14,10 @@ from django.utils import timezone
 
 from metacrowd.accounts.models import User
 from metacrowd.database import insert, lock, writing
+from metacrowd.jobs.queue import enqueue
 from metacrowd.pretests.flags import flag_run
 from metacrowd.pretests.models import MemoryTest, MemoryTrial, Phase
-from metacrowd.pretests.scores import score
+from metacrowd.pretests.scores import SITE, score
 from metacrowd.pretests.word_lists import PRACTICE, words_of
 from metacrowd.projects.memory_setup import languages, memory_setup
 from metacrowd.projects.models import MemorySetup
@@ -148,3 +149,4 @@ def _finish(test: MemoryTest, trials: list[MemoryTrial]) -> None:
         setattr(test, name, value)
     test.phase, test.finished_at = Phase.DONE, timezone.now()
     test.flag = flag_run(test, trials, test.finished_at - test.started_at)
+    enqueue("score_memory_tests", SITE)

@@ -57,8 +57,7 @@ def reserve(admission: Admission, project: Project, until: datetime) -> int:
     if not (admission.reserved_until and admission.reserved_until > now):
         mine.delete()  # others may have taken these
     if not (held := mine.count()):
-        shown = project.leases.filter(worker=admission.worker_id, closed=False, task__in_test=False)
-        held = _add(admission, list(shown.values_list("task_id", flat=True)))
+        held = _add(admission, _shown(admission, project, now))
     for after, last in ((intake.cursor, MAX_ID), (-1, intake.cursor)):
         if (need := share_size(project) - admission.work_count - held) <= 0:
             break
@@ -71,10 +70,26 @@ def reserve(admission: Admission, project: Project, until: datetime) -> int:
     return held
 
 
+def _room(project: Project, now: datetime) -> tuple[str, list[datetime]]:
+    return ("NOT t.in_test", []) if project.study else (HAS_ROOM, [now])
+
+
+def _shown(admission: Admission, project: Project, now: datetime) -> list[int]:
+    """Return the tasks that a worker was given and has not answered, if they are still wanted."""
+    room, parameters = _room(project, now)
+    rows = sql(
+        "SELECT t.id FROM projects_lease l JOIN projects_task t ON t.id = l.task_id"
+        f" WHERE l.project_id = %s AND l.worker_id = %s AND NOT l.closed AND {room} LIMIT %s",
+        *(project.pk, admission.worker_id, *parameters),
+        max(0, share_size(project) - admission.work_count),
+    )
+    return [task for (task,) in rows]
+
+
 def _free(
     admission: Admission, project: Project, after: int, last: int, count: int, now: datetime
 ) -> list[tuple[int, int]]:
-    room, parameters = ("NOT t.in_test", []) if project.study else (HAS_ROOM, [now])
+    room, parameters = _room(project, now)
     return sql(
         "SELECT t.id, t.position FROM projects_task t"
         f" WHERE t.project_id = %s AND t.position > %s AND t.position <= %s AND {room}"

@@ -6,6 +6,7 @@ import threading
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from django.db import connections
@@ -80,6 +81,7 @@ def _load() -> Any:
     from metacrowd.wsgi import application
 
     resolve("/")  # imports every view now, not in the first request
+    import_module("metacrowd.dashboards.charts").warm_up()
     return application
 
 

@@ -1,18 +1,19 @@
-"""The one button on the table of all workers."""
+"""Pausing a worker in all of one's projects at once."""
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from metacrowd.accounts.models import User
-from metacrowd.dashboards.workers import Scope
 from metacrowd.database import writing
-from metacrowd.projects.models import Status
+from metacrowd.projects.models import Project, Status
 from metacrowd.recruitment.admission import decide_by_hand
 from metacrowd.recruitment.models import Admission, State
 
 
 def pausable(viewer: User) -> QuerySet[Admission]:
-    rows = Scope(viewer).admissions.filter(state__in=[State.ADMITTED, State.FINISHED])
+    rows = Admission.objects.filter(
+        project__in=Project.objects.managed_by(viewer), state__in=[State.ADMITTED, State.FINISHED]
+    )
     return rows.filter(worker__deleted=False).exclude(project__status=Status.CLOSED)
 
 
