@@ -1,4 +1,4 @@
-// Small conveniences for every page: copy buttons, confirmations, and no double submits.
+// Small conveniences for every page: copy buttons, sliders, confirmations, and no double submits.
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
@@ -13,6 +13,12 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.textContent = button.dataset.label), 2000);
 });
 
+// A slider and the number field beside it move together. Only the field is sent.
+document.addEventListener("input", ({ target }) => {
+  const pair = target.closest(".slider")?.querySelectorAll("input") ?? [];
+  if (target.value) for (const input of pair) if (input !== target) input.value = target.value;
+});
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
@@ -22,6 +28,17 @@ document.addEventListener("submit", (event) => {
   }
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 5000);
+});
+
+// A control with `data-key` is worked by that key: by its place, on a layout with no Latin letters.
+addEventListener("keydown", (event) => {
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || !event.key) return;
+  const typed = /^([a-z0-9]|Enter)$/i.test(event.key) ? event.key : event.code.replace(/^(Digit|Numpad|Key)/, "");
+  const control = document.querySelector(`[data-key~="${CSS.escape(typed.toLowerCase())}"]`);
+  const busy = `input:not([type="checkbox"]), select, textarea${typed === "Enter" ? ", a, button, summary" : ""}`;
+  if (!control || event.target.closest(busy)) return;
+  event.preventDefault();
+  control.click();
 });
 
 addEventListener("pageshow", () => {

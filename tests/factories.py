@@ -38,7 +38,7 @@ def pages(person):
 def draft(tasks=0, gold=0, owner=None, **settings):
     """Make tasks `t0`… and gold `g0`…, yes and no in turn. A post is its task's id."""
     usual = {"name": "Test", "question": "Well?", "choices": ["yes", "no"], "screening": "none"}
-    made = create_project(owner or user(), **usual | settings)
+    made = create_project(owner or user(), **usual | {"answers_per_task": 3} | settings)
     new = [NewTask("", f"g{n}", [f"g{n}"], truth(f"g{n}")) for n in range(gold)]
     new += [NewTask("", f"t{n}", [f"t{n}"]) for n in range(tasks)]
     if new:

@@ -125,7 +125,7 @@ def test_a_worker_sees_no_score_until_their_part_ends_and_never_what_was_right()
     [test], [project] = after["memory_tests"], after["projects"]
     assert (test["auroc2"], project["score"]["test_right"], len(project["answers"])) == (1, 5, 7)
     assert set(test["answers"][0]) == {"word", "said_old", "confidence", "ms"}
-    assert set(project["answers"][0]) == {"label", "confidence", "ms", "answered_at"}
+    assert set(project["answers"][0]) == {"label", "confidence", "prediction", "ms", "answered_at"}
     assert "You can tell when you are right" in home.get("/").text
 
 

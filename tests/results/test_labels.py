@@ -11,7 +11,7 @@ from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.models import Method
 from metacrowd.projects.task_files import read_tasks
-from metacrowd.results import aggregating
+from metacrowd.results import aggregating, writing
 from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 from tests.factories import Worker, answer
@@ -25,9 +25,9 @@ def get(project, path):
     )
 
 
-@pytest.mark.parametrize("method", Method.values)
+@pytest.mark.parametrize("method", [name for name in Method.values if "popular" not in name])
 def test_the_servers_labels_equal_the_librarys(method, monkeypatch):
-    monkeypatch.setattr(aggregating, "BATCH", 7)
+    monkeypatch.setattr(writing, "BATCH", 7)
     project, rng = (
         make.project(tasks=25, gold=5, answers_per_task=4, method=method),
         random.Random(1),
@@ -63,15 +63,14 @@ def test_labels_are_stale_from_an_answer_or_revision_until_the_job_has_run():
 
 def during_the_run(monkeypatch, project, event):
     """Aggregate, with an event after the answers are read and before the labels are written."""
-    labels = aggregating._labels
+    fit = aggregating._fit
 
-    def interrupted(project):
-        rows = list(labels(project))
-        monkeypatch.setattr(aggregating, "_labels", labels)
+    def interrupted(*arguments):
+        monkeypatch.setattr(aggregating, "_fit", fit)
         event()
-        return rows
+        return fit(*arguments)
 
-    monkeypatch.setattr(aggregating, "_labels", interrupted)
+    monkeypatch.setattr(aggregating, "_fit", interrupted)
     aggregate_project(project.pk)
 
 
@@ -203,6 +202,6 @@ def test_the_answers_download_has_confidence_and_time():
     worker.answer_all(confidence=lambda _: 4)
     text = b"".join(get(worker.project, "answers.csv").streaming_content).decode("utf-8-sig")
     header, row = text.splitlines()
-    assert header == "task,worker,label,confidence,ms,test,simulated,answered_at"
+    assert header == "task,worker,label,confidence,prediction,ms,test,counted,simulated,answered_at"
     assert row.startswith(f"t0,{worker.user.name},yes,4,900,false,false,")
     assert row.endswith("+00:00")

@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from metacrowd.accounts.tokens import issue_token
+from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
-from tests.web.dashboard_access import ROWS
 
 pytestmark = pytest.mark.django_db
 OWNERS, ADMINS, JOINED = {"owner", "admin"}, {"admin"}, {"worker"}
@@ -18,13 +18,16 @@ MEMBERS = REQUESTERS | WORKERS
 ANYONE = MEMBERS | {"stranger"}
 PAGE, API = "projects/<project_id>/", "api/v1/projects/<project_id>/"
 SHARED = {
-    "GET": ["", "tasks/", "workers/", "invitations/"],
+    "GET": ["", "tasks/", "workers/", "invitations/", "filters/"],
     "POST": [
         "tasks/",
         "open/",
         "pause/",
         "close/",
         "difficulty/",
+        "copy/",
+        "archive/",
+        "unarchive/",
         "invitations/",
         *(f"workers/<worker_id>/{name}/" for name in ("admit", "pause", "screen-out", "block")),
     ],
@@ -35,15 +38,23 @@ TABLE = {
     **{f"POST {PAGE}{path}/": OWNERS for path in ("settings", "remove-tasks", "screen-by-memory")},
     **{
         f"GET {API}{path}": OWNERS
-        for path in ("progress/", "answers/", "labels/", "methods/", "labels.csv", "answers.csv")
+        for path in ("progress/", "answers/", "labels/", "quality/", "labels.csv", "answers.csv")
     },
     **{f"GET {PAGE}{path}/": OWNERS for path in ("waiting", "consent", "sample")},
-    **{f"POST {PAGE}{path}/": OWNERS for path in ("waiting", "forget-sample", "filters/save")},
+    **{f"POST {PAGE}{path}/": OWNERS for path in ("waiting", "forget-sample", "settings/some")},
     **{f"GET {API}{path}": OWNERS for path in ("decisions/", "consents/", "invitations.csv")},
     **{f"POST {API}{path}/": OWNERS for path in ("sample", "admit-best", "invitations/known")},
     f"POST {PAGE}invitations/<invite_id>/revoke/": OWNERS,
     f"DELETE {API}invitations/<invite_id>/": OWNERS,
     f"GET {API}join/": WORKERS,
+    **{f"GET {PAGE}{path}/": OWNERS for path in ("labels", "review", "check", "manage")},
+    **{f"POST {PAGE}{path}/": OWNERS for path in ("review", "check", "manage")},
+    **{f"GET {API}{path}/": OWNERS for path in ("spending", "review", "runs", "members")},
+    **{f"POST {API}{path}/": OWNERS for path in ("review", "check", "check/draw", "members")},
+    f"POST {API}delete/": OWNERS,
+    f"GET {API}runs/<run_id>/": OWNERS,
+    f"DELETE {API}members/<member_id>/": OWNERS,
+    f"POST {PAGE}members/<member_id>/remove/": OWNERS,
     f"PATCH {API}": OWNERS,
     f"DELETE {API}tasks/": OWNERS,
     f"POST {API}join/": WORKERS,
@@ -72,7 +83,10 @@ TABLE = {
     "GET team/": ADMINS,
     "POST team/": ADMINS,
     "GET projects/new/": REQUESTERS,
-    **ROWS,
+    **{f"GET {path}": REQUESTERS for path in ("workers/", "api/v1/workers/", "api/v1/workers.csv")},
+    "POST workers/<worker_id>/pause/": OWNERS,
+    "POST api/v1/workers/<worker_id>/pause/": OWNERS,
+    f"GET {API}workers.csv": OWNERS,
     "GET memory-test/": ADMINS,
     "POST memory-test/": ADMINS,
     "POST memory-test/remove-list/": ADMINS,
@@ -110,6 +124,10 @@ def world():
     people |= {"worker": worker.user, "outsider": make.user("worker")}
     clients = {role: make.pages(person) for role, person in people.items()} | {"stranger": Client()}
     values = {"project_id": project.pk, "worker_id": worker.user.pk, "code": project.join_code}
+    project.members.add(member := make.user())
+    worker.send(*map(make.answer, worker.take()))
+    aggregate_project(project.pk)
+    values |= {"member_id": member.pk, "run_id": project.runs.get().pk}
     values["invite_id"] = project.invites.create().pk
     return clients, values | {"token_id": project.owner.tokens.get().pk, "role": "admin"}
 

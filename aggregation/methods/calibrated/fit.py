@@ -108,9 +108,9 @@ class Fit:
         )
         cells = Cells.of(alone, self.layout.confidence, self.layout.prediction)
         found = self.layout.place(alone, cells)
-        lead = sum(w * model.lead(cells, model.chances(found)) for w, model in self.models)
+        leads = (w * model.lead(cells, model.chances(found)) for w, model in self.models)
         ignored = self.layout.ignored[places(crowd.workers, self.layout.workers)]
-        return np.where(ignored[crowd.worker], 0.0, cells.answers @ lead)
+        return np.where(ignored[crowd.worker], 0.0, cells.answers @ sum(leads, np.zeros(1)))
 
     def reliability_of(self, workers: Objects) -> Floats:
         return self.reliability[places(workers, self.layout.workers)]

@@ -1,97 +1,90 @@
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from metacrowd.accounts.access import ADMINS, Endpoint
-from metacrowd.dashboards import workers
-from metacrowd.dashboards.methods import compare_methods
+from metacrowd.accounts.access import Endpoint
 from metacrowd.dashboards.progress import progress
-from metacrowd.pretests.models import Score
+from metacrowd.dashboards.quality import quality
+from metacrowd.dashboards.shapes import share
+from metacrowd.dashboards.spending import spending
 from metacrowd.projects.access import managed_project
 from metacrowd.projects.models import Method
-from metacrowd.recruitment.models import State
-from metacrowd.web.api import PageQuery, page
-from metacrowd.web.schema import page_of
 
 
-def _share(meaning: str) -> serializers.FloatField:
-    return serializers.FloatField(allow_null=True, help_text=meaning)
+def _count(meaning: str = "", *, null: bool = False) -> serializers.IntegerField:
+    return serializers.IntegerField(help_text=meaning, allow_null=null)
+
+
+def _money() -> serializers.DecimalField:
+    return serializers.DecimalField(24, 4, allow_null=True, help_text="At the pay for an answer.")
 
 
 class ProgressSerializer(serializers.Serializer):
     complete = serializers.BooleanField(help_text="Every task has the answers that it wants.")
-    tasks = serializers.IntegerField(help_text="Outside the performance test.")
-    tasks_done = serializers.IntegerField()
-    gold_tasks = serializers.IntegerField()
-    test_tasks = serializers.IntegerField()
-    answers_wanted = serializers.IntegerField()
-    answers_collected = serializers.IntegerField(help_text="Of those wanted.")
-    answers_in_all = serializers.IntegerField(help_text="With the performance test.")
+    tasks = _count("Outside the performance test and hidden gold.")
+    tasks_done = _count()
+    tasks_reported = _count("As broken, and not yet reviewed.")
+    gold_tasks = _count()
+    gold_is_scarce = serializers.BooleanField(help_text="Too little is hidden to keep the rate.")
+    test_tasks = _count()
+    answers_wanted = _count("So far, in an adaptive project.")
+    answers_collected = _count("Of those wanted.")
+    answers_in_all = _count("With the performance test and hidden gold.")
+    budget_left = _count("In answers, less those being given.", null=True)
     workers = serializers.DictField(child=serializers.IntegerField(), help_text="By admission.")
-    workers_active = serializers.IntegerField(help_text="Answering or being tested lately.")
-    workers_needed = serializers.IntegerField(help_text="At least this many more must come.")
+    workers_active = _count("Answering or being tested lately.")
+    workers_needed = _count("At least this many more must come.")
+    workers_flagged = _count("For speed, one key, or agreement at chance.")
 
 
 class MethodSummarySerializer(serializers.Serializer):
     method = serializers.ChoiceField(Method.choices)
-    accuracy = _share("On gold outside the performance test.")
-    agreement = _share("The share of tasks on which it agrees with the project's method.")
+    accuracy = share("On gold outside the performance test.")
+    sample_accuracy = share("On the sample that you checked.")
+    agreement = share("The share of tasks on which it agrees with the project's method.")
 
 
-class ComparisonSerializer(serializers.Serializer):
-    labelled = serializers.IntegerField()
-    gold = serializers.IntegerField(help_text="The tasks on which accuracy is measured.")
+class MeasuredSerializer(serializers.Serializer):
+    source = serializers.ChoiceField(["sample", "gold"])  # type: ignore[assignment]
+    value = serializers.FloatField(help_text="From gold, it is weighted to your mix of labels.")
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    right = _count()
+    tasks = _count()
+    covers = _count("Tasks labelled when the sample was drawn, if far more are now.", null=True)
+
+
+class BandSerializer(serializers.Serializer):
+    stated = serializers.FloatField()
+    right = _count()
+    tasks = _count()
+
+
+class QualitySerializer(serializers.Serializer):
+    labelled = _count()
+    gold = _count("The gold on which the methods are compared.")
+    sample = _count("The tasks that you have checked blind.")
+    accuracy = MeasuredSerializer(allow_null=True, help_text="Null while it is unchecked.")
+    bands = BandSerializer(many=True, help_text="Stated probability against the share right.")
+    distribution = serializers.DictField(child=serializers.IntegerField())
+    agreement = share("Between workers: Krippendorff's alpha.")
     methods = MethodSummarySerializer(many=True)
 
 
-class PersonSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-    simulated = serializers.BooleanField()
-
-
-class WorkerSerializer(PersonSerializer):
-    answers = serializers.IntegerField(source="answer_count")
-    gold_answers = serializers.IntegerField()
-    accuracy = _share("On gold.")
-    gold_auroc2 = _share("On gold.")
-    memory_accuracy = _share("In the memory test.")
-    auroc2 = _share("In the memory test.")
-
-
-class ProjectWorkerSerializer(WorkerSerializer):
-    state = serializers.ChoiceField(State.choices)
-    reason = serializers.CharField()
-
-
-class ScoreSerializer(serializers.Serializer):
-    trials = serializers.IntegerField()
-    accuracy = _share("The share right.")
-    auroc2 = _share("Null without both right and wrong answers.")
-    right = serializers.ListField(child=serializers.IntegerField(), help_text="By confidence.")
-    wrong = serializers.ListField(child=serializers.IntegerField(), help_text="By confidence.")
-    roc = serializers.SerializerMethodField(help_text="Points of [false alarms, hits].")
-
-    def get_roc(self, score: Score) -> list[list[float]]:
-        return [
-            [float(x), float(y)]
-            for x, y in zip(score.roc.false_alarms, score.roc.hits, strict=True)
-        ]
-
-
-class StandingSerializer(serializers.Serializer):
-    project = serializers.IntegerField()
-    state = serializers.ChoiceField(State.choices)
-    reason = serializers.CharField()
-    gold = ScoreSerializer(allow_null=True)
-
-
-class ProfileSerializer(PersonSerializer):
-    memory_test = ScoreSerializer(allow_null=True)
-    projects = StandingSerializer(many=True)
+class SpendingSerializer(serializers.Serializer):
+    work = _count()
+    gold = _count("Hidden gold.")
+    tests = _count("The performance test.")
+    total = _count()
+    set_aside = _count("Of `work` and `gold`, by paused or blocked workers.")
+    memory_tests = _count("Taken since joining.")
+    finished_tasks = _count()
+    stopped = serializers.DictField(child=serializers.IntegerField(), help_text="Tasks, by why.")
+    fixed_each = _count()
+    fixed = _count("That many for every finished task, with no gold and no tests.")
+    cost = _money()
+    fixed_cost = _money()
 
 
 class ProjectProgress(Endpoint):
@@ -100,48 +93,13 @@ class ProjectProgress(Endpoint):
         return Response(ProgressSerializer(progress(managed_project(self.user, project_id))).data)
 
 
-class ProjectMethods(Endpoint):
-    @extend_schema(summary="Compare the methods", responses=ComparisonSerializer)
+class ProjectQuality(Endpoint):
+    @extend_schema(summary="Read how good the labels are", responses=QualitySerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        comparison = compare_methods(managed_project(self.user, project_id))
-        return Response(ComparisonSerializer(comparison).data)
+        return Response(QualitySerializer(quality(managed_project(self.user, project_id))).data)
 
 
-class ProjectWorkers(Endpoint):
-    lists = True
-
-    @extend_schema(
-        summary="List a project's workers",
-        parameters=[PageQuery],
-        responses=page_of(ProjectWorkerSerializer),
-    )
+class ProjectSpending(Endpoint):
+    @extend_schema(summary="Read what has been bought", responses=SpendingSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        rows = workers.project_workers(managed_project(self.user, project_id))
-        return page(request, rows, ProjectWorkerSerializer().to_representation)
-
-
-class Workers(Endpoint):
-    lists = True
-    roles = ADMINS
-
-    @extend_schema(
-        summary="List all workers",
-        operation_id="workers_list",
-        parameters=[PageQuery],
-        responses=page_of(WorkerSerializer),
-    )
-    def get(self, request: Request) -> Response:
-        return page(request, workers.all_workers(), WorkerSerializer().to_representation)
-
-
-class OneWorker(Endpoint):
-    @extend_schema(summary="Read a worker's scores and ROC curves", responses=ProfileSerializer)
-    def get(self, request: Request, worker_id: int) -> Response:
-        profile = workers.profile(self.user, worker_id)
-        standings = [
-            {"project": one.project_id, "state": one.state, "reason": one.reason, "gold": score}
-            for one, score in profile.projects
-        ]
-        fields: dict[str, Any] = PersonSerializer(profile.worker).data
-        fields |= {"memory_test": profile.memory, "projects": standings}
-        return Response(ProfileSerializer(fields).data)
+        return Response(SpendingSerializer(spending(managed_project(self.user, project_id))).data)

@@ -8,44 +8,49 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from metacrowd.projects.models import Project, Status, Task
+from metacrowd.recruitment.budget import budget_left
+from metacrowd.recruitment.hidden_gold import is_scarce
 from metacrowd.recruitment.models import HOLDS_A_PLACE, State
 from metacrowd.recruitment.places import active_workers, places_left
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`tasks` and the answers to them leave out the performance test."""
+    """`tasks` and the answers to them leave out the performance test and hidden gold."""
 
+    complete: bool
     tasks: int
     tasks_done: int
+    tasks_reported: int
     gold_tasks: int
+    gold_is_scarce: bool
     test_tasks: int
-    answers_a_task: int
+    answers_a_task: int | None
     answers_wanted: int
     answers_collected: int
     answers_in_all: int
+    budget_left: int | None
     workers: dict[str, int]
     workers_active: int
     workers_needed: int
+    workers_flagged: int
     places_left: int | None
-
-    @property
-    def complete(self) -> bool:
-        return 0 < self.tasks == self.tasks_done
 
 
 def progress(project: Project) -> Progress:
-    each = _answers_a_task(project)
-    wanted = Case(When(in_test=False, then=each), default=0) if project.study else F("wanted")
+    each, work = _answers_a_task(project), Q(in_test=False, probe=False)
+    whole: IntegerField = IntegerField()
+    wanted = Case(
+        When(work, then=each if project.study else F("need")), default=0, output_field=whole
+    )
     counts = project.tasks.aggregate(
-        tasks_done=Count("pk", filter=Q(in_test=False, answer_count__gte=wanted)),
+        tasks_done=Count("pk", filter=work & Q(answer_count__gte=wanted)),
+        tasks_reported=Count("pk", filter=Q(reports__gt=0, gold="", review=None)),
         gold_tasks=Count("pk", filter=~Q(gold="")),
         answers_wanted=Sum(wanted, default=0),
-        answers_collected=Sum(
-            Least("answer_count", wanted, output_field=IntegerField()), default=0
-        ),
+        answers_collected=Sum(Least("answer_count", wanted, output_field=whole), default=0),
         answers_in_all=Sum("answer_count", default=0),
-        most_missing=Max(wanted - F("answer_count"), default=0, output_field=IntegerField()),
+        most_missing=Max(wanted - F("answer_count"), default=0, output_field=whole),
     )
     states = dict(project.admissions.values_list("state").annotate(Count("pk")))
     active = active_workers(project.pk, timezone.now())
@@ -60,35 +65,41 @@ def progress(project: Project) -> Progress:
         )
     else:
         needed -= active
+    left = None if project.answer_limit is None else budget_left(project)
+    done = 0 < project.work_count == counts["tasks_done"]
     return Progress(
         **counts,
+        complete=done and not (project.is_adaptive and project.is_stale()),
         tasks=project.work_count,
+        gold_is_scarce=counts["gold_tasks"] > 0 and not project.is_draft and is_scarce(project),
         test_tasks=project.test_size,
         answers_a_task=each,
+        budget_left=left,
         workers={state: states.get(state, 0) for state in State.values},
         workers_active=active,
-        workers_needed=max(0, needed) if project.status == Status.OPEN else 0,
+        workers_needed=max(0, needed) if project.status == Status.OPEN and left != 0 else 0,
+        workers_flagged=project.admissions.filter(set_aside=False).exclude(work_flag="").count(),
         places_left=places_left(project),
     )
 
 
-def _answers_a_task(project: Project) -> int:
+def _answers_a_task(project: Project) -> int | None:
     """A study wants an answer from each of its places, or with no cap from all who are in it."""
     if not project.study:
         return project.answers_per_task
     return project.max_workers or project.admissions.filter(state__in=HOLDS_A_PLACE).count() or 1
 
 
-def answer_counts(projects: list[Project]) -> list[tuple[Project, int, int]]:
-    """Return each project with the answers that it has collected and wants."""
-    missing = dict(
+def tasks_done(projects: list[Project]) -> list[tuple[Project, int]]:
+    """Pair each project with its finished tasks, by the index of open ones wherever that tells."""
+    open_tasks = dict(
         Task.objects.filter(project__in=projects, answer_count__lt=F("wanted"))
         .values_list("project")
-        .annotate(missing=Sum(F("wanted") - F("answer_count")))
+        .annotate(Count("pk"))
     )
-    wanted = {project: project.work_count * project.answers_per_task for project in projects}
-    counts = {p: (wanted[p] - missing.get(p.pk, 0), wanted[p]) for p in projects}
-    for study in (project for project in projects if project.study):
-        found = progress(study)
-        counts[study] = found.answers_collected, found.answers_wanted
-    return [(project, *counts[project]) for project in projects]
+    return [
+        (p, progress(p).tasks_done)
+        if p.study or p.answer_limit is not None
+        else (p, p.work_count - open_tasks.get(p.pk, 0))
+        for p in projects
+    ]

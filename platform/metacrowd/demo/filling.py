@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from decimal import Decimal
 from importlib.resources import files
 from typing import Any
 
@@ -9,7 +10,7 @@ from metacrowd.accounts.models import Role, User
 from metacrowd.accounts.people import add_user
 from metacrowd.database import writing
 from metacrowd.demo.crowd import Truth, simulated_worker
-from metacrowd.pretests.scores import score_workers
+from metacrowd.pretests.scores import score_memory_tests, score_workers
 from metacrowd.pretests.word_lists import change_setup
 from metacrowd.projects.editing import create_project
 from metacrowd.projects.importing import add_tasks
@@ -26,7 +27,9 @@ SARCASM = {
     "instructions": "A post is **sarcastic** if its writer means the opposite of what it says."
     + NOTE,
     "choices": ["Sarcastic", "Sincere"],
-    "answers_per_task": 7,
+    "gold_rate": 0.2,
+    "pay_per_answer": Decimal("0.04"),
+    "entry": "link",
     "test_length": 20,
 }
 ACCOUNTS = {
@@ -56,13 +59,15 @@ def fill() -> None:
         crowd = [simulated_worker(number) for number in range(1, 31)]
         for worker in crowd:
             worker.take_memory_test()
+        score_memory_tests()
 
         finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=50)
         for worker in crowd:
             join(finished, worker.user)
-        for most in (40, 1000):
+        for most in (20, *[3] * 8):
             for worker in crowd:
                 worker.work_on(finished, truths, most)
+            aggregate_project(finished.pk)
         set_status(finished, Status.CLOSED)
 
         running, truths = _project(owner, "accounts.csv", ACCOUNTS, gold=16)

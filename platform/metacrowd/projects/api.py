@@ -44,7 +44,7 @@ class ProjectSerializer(Strict, serializers.ModelSerializer):
         extra_kwargs = {name: {"help_text": text} for name, text in HELP.items()}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """Naming a target or a range of answers makes a project adaptive, unless it is given both."""
+        """Naming a target or a range of answers makes a project adaptive."""
         if attrs.keys() & {"target_probability", "min_answers", "max_answers"}:
             if attrs.setdefault("answers_per_task", None) and not self.partial:
                 why = "Give this, or a target with its least and most answers, but not both."

@@ -28,7 +28,8 @@ HELP = {
     "method": "Gives the label. All methods are worked out, so you can switch at any time.",
     "screening": "Which tests a worker must pass.",
     "test_length": "Gold tasks in the performance test, or all of them if there are fewer.",
-    "min_accuracy": "In the performance test, from 0 to 1. Empty means 0.1 above chance.",
+    "min_accuracy": "To pass the performance test, and not be paused by hidden gold. From 0 to 1. "
+    "Empty means 0.1 above chance.",
     "min_auroc2": "In the memory test, where 0.5 is chance. 0 measures without screening.",
     "max_self_error": "How far a worker's guess of their test score may be off: 0.2 allows 6 of "
     "30. Empty means no limit.",
@@ -125,14 +126,16 @@ class ProjectForm(forms.ModelForm):
                 self.fields[name].help_text = "Fixed now that the project has opened."
 
 
-class FiltersForm(forms.ModelForm):
+class SomeSettingsForm(forms.ModelForm):
+    """The settings that other pages can change."""
+
     class Meta:
         model = Project
-        fields = ["min_accuracy", "min_auroc2", "max_self_error"]
+        fields = ["min_accuracy", "min_auroc2", "max_self_error", "method"]
         labels = ProjectForm.Meta.labels
 
     def __init__(self, data: QueryDict) -> None:
-        """Take only the thresholds that were sent."""
+        """Take only those that were sent."""
         super().__init__(data)
         self.fields = {name: field for name, field in self.fields.items() if name in data}
 

@@ -1,5 +1,7 @@
 """Copying, sharing, archiving and deleting a project."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from metacrowd.accounts.access import REQUESTERS
@@ -8,7 +10,7 @@ from metacrowd.database import sql, writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.editing import SETTINGS, create_project, locked
 from metacrowd.projects.importing import NewTask, add_tasks
-from metacrowd.projects.models import Project, Status
+from metacrowd.projects.models import Project, Status, Task
 
 
 def copy_project(project: Project, owner: User, *, tasks: bool = True) -> Project:
@@ -40,6 +42,7 @@ def share(project: Project, by: User, name: str) -> User:
         raise ValidationError({"name": "They own this project."})
     with writing():
         project.members.add(member)
+        enqueue("pool_scores", member.pk)
     return member
 
 
@@ -48,6 +51,7 @@ def unshare(project: Project, by: User, member: User) -> None:
         _require_owner(project, by, "remove others")
     with writing():
         project.members.remove(member)
+        enqueue("pool_scores", member.pk)
 
 
 def set_archived(project: Project, archived: bool) -> Project:
@@ -71,12 +75,14 @@ def delete_project(project: Project, by: User, name: str) -> None:
         # A worker's request holds their admission, so none is halfway through.
         list(project.admissions.select_for_update().order_by("pk").values_list("pk"))
         # The ORM would load every task to find out what refers to it.
-        for relation in project.tasks.model._meta.related_objects:
+        referring: list[Any] = [link.related_model for link in Task._meta.related_objects]
+        for model in referring:
             sql(
-                f"DELETE FROM {relation.related_model._meta.db_table}"
+                f"DELETE FROM {model._meta.db_table}"
                 " WHERE task_id IN (SELECT id FROM projects_task WHERE project_id = %s)",
                 project.pk,
             )
         sql("DELETE FROM projects_task WHERE project_id = %s", project.pk)
+        for manager in [project.owner, *project.members.all()]:
+            enqueue("pool_scores", manager.pk)
         project.delete()
-        enqueue("pool_scores", project.owner_id)

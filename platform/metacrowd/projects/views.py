@@ -11,7 +11,7 @@ from metacrowd.accounts.access import REQUESTERS, PageRequest, only
 from metacrowd.projects.access import project_page
 from metacrowd.projects.difficulty import take_difficulty
 from metacrowd.projects.editing import change_project, create_project
-from metacrowd.projects.forms import FiltersForm, PilotForm, ProjectForm, TaskQuery, UploadForm
+from metacrowd.projects.forms import PilotForm, ProjectForm, SomeSettingsForm, TaskQuery, UploadForm
 from metacrowd.projects.importing import add_tasks, remove_tasks
 from metacrowd.projects.lifecycle import ACTIONS, set_status
 from metacrowd.projects.memory_setup import screening_minutes
@@ -90,10 +90,14 @@ def difficulty(request: PageRequest, project: Project) -> HttpResponse:
 
 @require_POST
 @project_page
-def save_filters(request: PageRequest, project: Project) -> HttpResponse:
+def save_some(request: PageRequest, project: Project) -> HttpResponse:
     with errors_as_messages(request):
-        change_project(project, **cleaned(FiltersForm(request.POST)))
-        messages.success(request, "The filters are saved. They apply to decisions from now on.")
+        sent = cleaned(SomeSettingsForm(request.POST))
+        changed = change_project(project, **sent)
+        if "method" in sent:
+            messages.success(request, f"The labels are now by {changed.get_method_display()}.")
+        else:
+            messages.success(request, "The filters are saved. They apply to decisions from now on.")
     return back(request, "overview", project.pk)
 
 

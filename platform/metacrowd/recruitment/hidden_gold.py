@@ -78,7 +78,7 @@ def has_failed(admission: Admission, project: Project) -> bool:
     """Say whether the gold since a worker's admission puts them clearly below the bar."""
     return (
         admission.state in (State.ADMITTED, State.FINISHED)
-        and not project.study
+        and project.pauses_workers
         and metacog.clearly_below(
             # A revision of an answer from before the count began can take one below 0.
             max(admission.gold_right, 0),

@@ -12,7 +12,6 @@ from metacrowd.accounts.access import Endpoint
 from metacrowd.projects.access import managed_project
 from metacrowd.projects.api import TaskQuery
 from metacrowd.projects.models import Method, Stop
-from metacrowd.projects.searching import find_tasks
 from metacrowd.results import labels
 from metacrowd.results.exports import FILES
 from metacrowd.results.models import Run, Verdict
@@ -76,6 +75,7 @@ class RunInputsSerializer(RunSerializer):
 
 
 class LabelQuery(TaskQuery):
+    show = serializers.ChoiceField(labels.SHOW, default="")
     method = serializers.ChoiceField(Method.choices, required=False, help_text="Default: yours.")
 
 
@@ -98,7 +98,7 @@ class Labels(Endpoint):
         stale = project.is_stale()
         if method not in project.methods:
             raise serializers.ValidationError({"method": "This project asks for no predictions."})
-        tasks = find_tasks(project.tasks.filter(labels.LABELLED), query["search"], query["show"])
+        tasks = labels.find_labelled(project, query["search"], query["show"])
         rows = labels.label_rows(tasks)
         return page(request, rows, lambda row: labels.label(row, method), query, stale=stale)
 

@@ -47,7 +47,7 @@ def current_sample(project: Project) -> QuerySet[Check]:
 
 
 def check_labels(project: Project, submissions: Sequence[Submission], want: int) -> dict[str, Any]:
-    """Store the requester's labels, and return the next tasks. Nothing tells what the crowd said."""
+    """Store the requester's labels, and return the next tasks, without the crowd's labels."""
     refused = []
     with writing():
         for submission in submissions:

@@ -4,14 +4,23 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from metacrowd.projects import searching
 from metacrowd.projects.models import Project, Task
 from metacrowd.recruitment.models import Admission
 from metacrowd.results.models import Verdict
 
 Rows = QuerySet[Any, Any]
 LABELLED = Q(crowd__isnull=False) | Q(review__isnull=False)
+SHOW = [("differing", "The methods differ"), *(s for s in searching.SHOW if s[0] != "test")]
 FIELDS = ["pk", "name", "gold", "stop", "crowd__answers", "crowd__votes", "crowd__run"]
 FIELDS += ["review__verdict", "review__label", "sample_check__label"]
+
+
+def find_labelled(project: Project, search: str, show: str) -> QuerySet[Task]:
+    tasks = project.tasks.filter(LABELLED)
+    if show == "differing":
+        tasks, show = tasks.filter(crowd__methods_differ=True), ""
+    return searching.find_tasks(tasks, search, show)
 
 
 def label_rows(tasks: QuerySet[Task], *more: str) -> Rows:

@@ -50,7 +50,7 @@ def full_run(
     now = asdict(known)
     last = Latest.objects.filter(project=project, version=VERSION).values_list("seen").first()
     old_keys, old = pickle.loads(zlib.decompress(last[0])) if last else (keys[:0], {})
-    inputs = {
+    inputs: dict[str, Any] = {
         part: [(key, value) for key, value in now[part].items() if before.get(key) != value]
         + [(key, None) for key in before if key not in now[part]]
         for part in PARTS

@@ -60,8 +60,10 @@ def new_join_code() -> str:
 
 class ProjectQuerySet(models.QuerySet["Project"]):
     def managed_by(self, user: User) -> "ProjectQuerySet":
-        if user.is_admin:
-            return self.all()
+        return self.all() if user.is_admin else self.run_by(user)
+
+    def run_by(self, user: User) -> "ProjectQuerySet":
+        """Return the projects that someone owns or shares."""
         return self.filter(Q(owner=user) | Q(pk__in=user.shared_projects.values("pk")))
 
 
@@ -158,6 +160,10 @@ class Project(models.Model):
         return self.answers_per_task or self.min_answers
 
     @property
+    def most_answers(self) -> int:
+        return self.answers_per_task or self.max_answers
+
+    @property
     def gold_share(self) -> float:
         return USUAL_GOLD_RATE * self.is_adaptive if self.gold_rate is None else self.gold_rate
 
@@ -165,6 +171,11 @@ class Project(models.Model):
     def hides_gold(self) -> bool:
         """Whether gold goes out at a rate. Otherwise each gold task is answered like any other."""
         return self.is_adaptive or (bool(self.gold_rate) and not self.study)
+
+    @property
+    def pauses_workers(self) -> bool:
+        """A project that neither tests accuracy nor hides gold has set no bar."""
+        return not self.study and (self.hides_gold or self.has_performance_test)
 
     @property
     def methods(self) -> list[Method]:

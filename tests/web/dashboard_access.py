@@ -1,1 +1,0 @@
-ROWS = {"GET workers/": {"admin"}, "GET api/v1/workers/": {"admin"}}
