@@ -46,7 +46,7 @@ async function labelSample() {
   await read("intro");
   await feed.sync();
   await answerAll(feed);
-  location.assign(page.project);
+  location.assign(page.after);
 }
 
 const samples = document.querySelector("#preview");

@@ -11,7 +11,7 @@ const page = document.querySelector("#work").dataset;
 export async function takeMemoryTest() {
   const feed = new Feed(page.memory, 20, showStatus);
   const shelf = new Shelf(`${page.name} memory`);
-  feed.fields = shelf.get("progress") ?? {};
+  feed.fields = { project: Number(page.project), ...shelf.get("progress") };
   await feed.sync();
   if (feed.reply.state === "study") {
     if (feed.reply.studied) {

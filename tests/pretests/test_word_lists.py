@@ -60,6 +60,11 @@ def test_a_bad_list_is_refused_with_its_cause(text, language, cause):
     assert not WordList.objects.exists()
 
 
+def test_a_word_that_could_be_a_header_is_a_word_further_down():
+    upload("\n".join(["```", *WORDS[:6], "word", *WORDS[6:], "```"]).encode())
+    assert words_of("de") == [*WORDS[:6], "word", *WORDS[6:]]
+
+
 def test_a_list_in_use_cannot_be_removed():
     upload(CLEAN.encode())
     project, admin = make.draft(language="de"), make.pages(make.user("admin"))

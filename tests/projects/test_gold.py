@@ -35,6 +35,12 @@ def test_a_numeric_difficulty_is_drawn_evenly_over_its_thirds():
     assert Counter(int(difficulty[2:]) // 30 for _, difficulty in test) == {0: 4, 1: 4, 2: 4}
 
 
+def test_a_stray_word_among_numbers_counts_as_unknown():
+    rows = [(("yes", "no")[n % 2], f"0,{n:02}") for n in range(90)] + [("yes", "n/a")]
+    thirds = Counter(level != "n/a" and int(level[2:]) // 30 + 1 for _, level in drawn(rows, 25))
+    assert sorted(thirds.values()) == [1, 8, 8, 8]
+
+
 def test_labels_stay_even_where_only_one_has_hard_tasks():
     rows = [("yes", "easy")] * 20 + [("yes", "hard")] * 20 + [("no", "easy")] * 20
     assert Counter(drawn(rows, 12)) == {("yes", "easy"): 3, ("yes", "hard"): 3, ("no", "easy"): 6}

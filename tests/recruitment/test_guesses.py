@@ -1,6 +1,9 @@
 import pytest
 
+from metacrowd.pretests.memory import take_test
 from metacrowd.projects.importing import NewTask, add_tasks
+from metacrowd.recruitment.admission import allow_retake
+from metacrowd.recruitment.ending import credit_everyone
 from tests import factories as make
 from tests.factories import Worker, answer
 
@@ -73,3 +76,16 @@ def test_whoever_is_screened_out_is_credited_for_both_tests_but_not_for_an_old_o
     assert [worker.send()["receipt"] for worker in (first, second)] == [
         {"seconds": seconds, "completion_code": None} for seconds in (150 + 200 + 308, 308)
     ]
+
+
+def test_a_retake_and_an_unfinished_test_are_credited_once_the_project_closes():
+    worker = Worker(make.project(screening="metacognition"))
+    other = Worker(make.project(screening="metacognition"), worker.user)
+    take_test(worker.user, project=worker.project.pk)
+    make.remember(worker.user, [0, 0, 0, 0, 150], [0, 0, 0, 0, 50])
+    assert worker.send()["receipt"]["seconds"] == 150
+    allow_retake(worker.user, make.user("admin"))
+    take_test(worker.user, studied=20)
+    for one in (worker, other):
+        credit_everyone(one.project.pk)
+    assert (worker.admission.seconds, other.admission.seconds) == (180, 0)

@@ -1,14 +1,22 @@
 """Consent, repeats, decisions by hand, and a worker's own data."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from django.core import serializers
+from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.test import Client
 
 from metacrowd.accounts.links import private_path
+from metacrowd.pretests.memory import take_test
+from metacrowd.pretests.models import MemoryTest
 from metacrowd.projects.editing import change_project
 from metacrowd.recruitment.models import Admission, Remnant
+from metacrowd.recruitment.own_data import delete_data
 from tests import factories as make
 from tests.factories import Worker
 
@@ -119,6 +127,7 @@ def test_a_worker_sees_no_score_until_their_part_ends_and_never_what_was_right()
     home = make.pages(worker.user)
     during = worker.api.get("/api/v1/me/").json()
     assert (during["memory_tests"][0]["auroc2"], during["projects"][0]["score"]) == (None, None)
+    assert (during["projects"][0]["state"], during["projects"][0]["decisions"]) == ("working", [])
     assert "of 200 words" not in home.get("/").text
     worker.answer_all()
     after = worker.api.get("/api/v1/me/").json()
@@ -173,3 +182,23 @@ def test_deleting_leaves_the_answers_and_nothing_that_identifies_the_worker(paid
     assert owed == [(before.completion_code, 3, "")] * paid
     listed = make.pages(project.owner).get(f"/projects/{project.pk}/consent/").text
     assert (before.completion_code in page, before.completion_code in listed) == (paid, paid)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_twins_can_delete_at_once_and_in_the_middle_of_a_test():
+    project = make.project(screening="metacognition")
+    arrive(project), arrive(project)
+    people = [admission.worker for admission in project.admissions.all()]
+
+    def run(step):
+        try:
+            with suppress(PermissionDenied):
+                step()
+        finally:
+            connection.close()
+
+    steps = [partial(take_test, person, studied=5) for person in people]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(run, [partial(delete_data, person) for person in people] + steps))
+    assert list(project.admissions.values_list("twin", "worker__deleted")) == [(None, True)] * 2
+    assert not MemoryTest.objects.exists()

@@ -187,3 +187,29 @@ def test_closing_gives_those_who_wait_their_credit_and_code():
 def test_settings_that_cannot_work_are_refused(settings, cause):
     with pytest.raises(ValidationError, match=cause):
         make.draft(**settings)
+
+
+def test_a_code_that_was_given_is_still_found_after_a_pause():
+    worker = Worker(make.project(tasks_per_worker=2))
+    code = worker.answer_all()[1]["receipt"]["completion_code"]
+    project = worker.project
+    decide_by_hand(worker.admission, State.PAUSED, project.owner)
+    found = make.api(project.owner).get(f"/api/v1/projects/{project.pk}/workers/?search={code}")
+    assert [row["completion_code"] for row in found.json()["results"]] == [code]
+    assert code in make.pages(worker.user).get("/").text
+
+
+@pytest.mark.parametrize("status", ["paused", "closed"])
+def test_a_worker_who_waits_out_a_stop_goes_on_with_their_share(later, status):
+    project = make.project(tasks=5, answers_per_task=1, tasks_per_worker=5)
+    worker = Worker(project)
+    worker.send(*map(answer, worker.take(2)))
+    set_status(project, status)
+    for _ in range(3):
+        later(minutes=30)
+        worker.state()
+    set_status(project, "open")
+    if status == "paused":
+        with pytest.raises(ValidationError, match="all the answers"):
+            Worker(project)
+    assert len(worker.answer_all()[0]) == 3

@@ -18,7 +18,7 @@ from metacrowd.projects.submissions import Card, Submission
 from metacrowd.recruitment import ending
 from metacrowd.recruitment.admission import screen
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, State
-from metacrowd.recruitment.places import share_size
+from metacrowd.recruitment.places import RESERVED_FOR, share_size
 
 LONGEST_WAIT = timedelta(minutes=2)
 # What a request may change of its admission, and all that it usually needs to know of its project.
@@ -110,12 +110,15 @@ def _next(
     needs_memory_test = admission.state == State.TESTING and screen(admission, project)
     if admission.state in TURNED_AWAY:
         return WorkState.SCREENED_OUT, []
-    if admission.state == State.FINISHED and (project.has_shares or project.status != Status.OPEN):
-        return WorkState.FINISHED, []
-    if project.status == Status.CLOSED:
-        ending.end_at_close(admission)
+    if project.status == Status.CLOSED and admission.state == State.ADMITTED:
+        ending.finish(admission)  # the others keep their standing, in case it reopens
+    if project.status == Status.CLOSED or (
+        project.status == Status.PAUSED and admission.state == State.FINISHED
+    ):
         return WorkState.FINISHED, []
     if project.status == Status.PAUSED or admission.state == State.PAUSED:
+        if admission.reserved_until and admission.reserved_until > now:
+            admission.reserved_until = max(admission.reserved_until, now + RESERVED_FOR)
         return WorkState.PAUSED, []
     if needs_memory_test:
         return WorkState.MEMORY_TEST, []
@@ -125,6 +128,7 @@ def _next(
         return WorkState.WAITING, []
     if project.has_shares:
         if held := offer_share(admission, project, want, now):
+            admission.state = State.ADMITTED
             return WorkState.WORKING, held[:want]
     elif found := _from_the_pool(admission, want, now):
         return found

@@ -110,7 +110,8 @@ def find(scope: Scope, query: dict[str, Any]) -> Workers:
 def _code(project: Project) -> Case:
     """A completion code is proof of work, so it is neither shown nor found before it is given."""
     ended = [s for s in State if project.gives_codes and has_ended(Admission(state=s), project)]
-    return Case(When(here__state__in=ended, then="here__completion_code"), default=Value(""))
+    given = Q(here__state__in=ended) | Q(here__code_given=True)
+    return Case(When(given, then="here__completion_code"), default=Value(""))
 
 
 def records(scope: Scope, rows: Workers) -> list[dict[str, Any]]:

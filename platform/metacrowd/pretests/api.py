@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from metacrowd.accounts.access import ADMINS, WORKERS, Endpoint
+from metacrowd.database import MAX_ID
 from metacrowd.pretests.memory import take_test
 from metacrowd.pretests.models import Phase
 from metacrowd.pretests.word_lists import change_setup
@@ -20,10 +21,16 @@ class MemoryBatchSerializer(BatchSerializer):
     attempt = serializers.IntegerField(
         required=False, help_text="If given, `studied` counts only for this attempt."
     )
+    project = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_ID,
+        help_text="Which of yours it is taken for, until it begins. Default: the last joined.",
+    )
     language = serializers.CharField(
         required=False,
         validators=[check_language],
-        help_text="Until the test begins. Default: that of the project last joined, or `en`.",
+        help_text="Until the test begins. Default: that project's, or `en`.",
     )
 
 

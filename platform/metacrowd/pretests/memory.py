@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from metacrowd.accounts.models import User
@@ -20,7 +20,7 @@ from metacrowd.pretests.models import MemoryTest, MemoryTrial, Phase
 from metacrowd.pretests.scores import SITE, score
 from metacrowd.pretests.word_lists import PRACTICE, words_of
 from metacrowd.projects.memory_setup import languages, memory_setup
-from metacrowd.projects.models import MemorySetup
+from metacrowd.projects.models import MemorySetup, Project
 from metacrowd.projects.submissions import (
     ANSWERED,
     NOT_YOURS,
@@ -38,16 +38,25 @@ def finished_test(worker_id: int) -> MemoryTest | None:
     return MemoryTest.objects.filter(worker_id=worker_id, current=True, phase=Phase.DONE).first()
 
 
-def prepare_test(worker_id: int, language: str | None = None) -> MemoryTest:
-    """Return a worker's test, drawn now if they have none, or none begun in this language."""
+def prepare_test(
+    worker_id: int, project: Project | None = None, language: str | None = None
+) -> MemoryTest:
+    """Return a worker's test. Until it begins, it takes this project's language and credit."""
+    language = language or (project.language if project else None)
     with writing():
         lock("accounts_user", [worker_id])  # two tabs may start at once
+        if User.objects.filter(pk=worker_id, deleted=True).exists():
+            raise PermissionDenied("Your data has been deleted.")
         test = MemoryTest.objects.filter(worker_id=worker_id, current=True).first()
-        if test and (test.studied or language in (None, test.language)):
+        if test and test.studied:
             return test
-        if test:
-            test.delete()
-        return start_test(worker_id, language or "en", memory_setup(), random.SystemRandom())
+        project = project or (test.project if test else None)
+        if not test or language not in (None, test.language):
+            MemoryTest.objects.filter(worker_id=worker_id, current=True).delete()
+            test = start_test(worker_id, language or "en", memory_setup(), random.SystemRandom())
+        test.project = project
+        test.save(update_fields=["project"])
+        return test
 
 
 def start_test(worker_id: int, language: str, setup: MemorySetup, rng: random.Random) -> MemoryTest:
@@ -79,7 +88,7 @@ def set_test_aside(worker_id: int) -> None:
         raise ValidationError("This worker has no attempt at the memory test to set aside.")
     test.current = False
     test.save(update_fields=["current"])
-    prepare_test(worker_id, test.language if test.language in languages() else None)
+    prepare_test(worker_id, test.project, test.language if test.language in languages() else None)
 
 
 def take_test(
@@ -88,6 +97,7 @@ def take_test(
     *,
     studied: int = 0,
     attempt: int | None = None,
+    project: int | None = None,
     language: str | None = None,
     want: int = 0,
 ) -> dict[str, Any]:
@@ -97,7 +107,8 @@ def take_test(
     `attempt`, it counts only for that one: a browser may remember it from before a retake.
     """
     with writing():
-        test = prepare_test(worker.pk, language)
+        joined = Project.objects.filter(pk=project or 0, admissions__worker=worker).first()
+        test = prepare_test(worker.pk, joined, language)
         if attempt in (None, test.pk):
             test.studied = min(max(test.studied, studied), len(test.study_words))
         if test.phase == Phase.STUDY and test.studied == len(test.study_words):

@@ -15,6 +15,7 @@ from metacrowd.tables.reading import read_table
 PRACTICE = 5
 MOST_WORDS, LONGEST_WORD = 20_000, 40
 LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
+TITLE_ROWS = 3
 HEADERS = ("word", "words", "noun", "nouns")
 
 
@@ -63,6 +64,8 @@ def add_list(language: str, name: str, data: bytes) -> WordList:
 
 def _read_words(data: bytes) -> list[str]:
     table = read_table(data, HEADERS.__contains__, MOST_WORDS)
+    if table.header_row > TITLE_ROWS and not any(table.header[1:]):  # one of the words is “word”
+        table = read_table(data, lambda _: False, MOST_WORDS)
     rows, place = table.rows, table.find(HEADERS)
     if place is None:
         if any(table.header[1:]):
@@ -72,7 +75,7 @@ def _read_words(data: bytes) -> list[str]:
     for number, cells in rows:
         if len(word := " ".join(cells[place].split())) > LONGEST_WORD:
             raise ValidationError(f"Row {number}: a word may have {LONGEST_WORD} characters.")
-        if word and not word.startswith("sep="):
+        if any(map(str.isalpha, word)) and not word.startswith("sep="):
             words.setdefault(label_key(word), word)
     if len(words) < (needed := memory_setup().length + PRACTICE):
         raise ValidationError(

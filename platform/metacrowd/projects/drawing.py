@@ -1,5 +1,7 @@
 """Drawing the performance test from a draft's gold."""
 
+import math
+from bisect import bisect_left
 from collections import Counter, deque
 from statistics import quantiles
 
@@ -43,12 +45,19 @@ def plan_test(project: Project) -> list[int]:
 
 def _levels(difficulties: list[str]) -> dict[str, str]:
     """Map each difficulty to its level: itself, or its third of a scale with many numbers."""
-    levels = {text: label_key(text) for text in difficulties}
+    numbers = {text: n for text in set(difficulties) if math.isfinite(n := _number(text))}
+    given = [numbers[text] for text in difficulties if text in numbers]
+    if 2 * len(given) <= sum(map(bool, difficulties)):
+        return {text: label_key(text) for text in difficulties}
+    cuts = sorted(set(given))
+    if len(cuts) > MOST_LEVELS:
+        cuts = quantiles(given, n=3)
+    found = {text: str(bisect_left(cuts, number)) for text, number in numbers.items()}
+    return dict.fromkeys(difficulties, "") | found
+
+
+def _number(text: str) -> float:
     try:
-        numbers = {text: float(text.replace(",", ".").rstrip("% ")) for text in levels if text}
+        return float(text.replace(",", ".").rstrip("% "))
     except ValueError:
-        return levels
-    if len(set(numbers.values())) <= MOST_LEVELS:
-        return levels | {text: str(number) for text, number in numbers.items()}
-    cuts = quantiles([numbers[text] for text in difficulties if text], n=3)
-    return levels | {text: str(sum(n > cut for cut in cuts)) for text, n in numbers.items()}
+        return math.nan

@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from metacrowd.database import writing
+from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project, Status
@@ -23,6 +24,8 @@ def set_status(project: Project, status: Status) -> Project:
             project.tasks.filter(pk__in=test).update(in_test=True, wanted=0)
         project.status = status
         project.save(update_fields=["status", "test_size", "one_key_score"])
+        if status == Status.CLOSED:
+            enqueue("credit_time", project.pk)
     return project
 
 

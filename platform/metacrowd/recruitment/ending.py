@@ -6,12 +6,14 @@ from django.core.exceptions import ValidationError
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import Least
 
+from metacrowd.database import writing
 from metacrowd.pretests.memory import finished_test
 from metacrowd.pretests.models import MemoryTest
 from metacrowd.projects.models import Answer, Project, Status
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, Part, State
 from metacrowd.recruitment.places import release
 
+ENDED = (*TURNED_AWAY, State.FINISHED)
 LONGEST_CREDIT_MS = 5 * 60 * 1000  # for one answer: any longer, and they were away
 FEWEST_SCORED = 5  # a score on fewer gold tasks would say too much about single answers
 
@@ -31,23 +33,22 @@ def finish(admission: Admission) -> None:
     admission.save()
 
 
-def end_at_close(admission: Admission) -> None:
-    """Closing finishes those at work. The others keep their standing, in case it reopens."""
-    if admission.state == State.ADMITTED:
-        finish(admission)
-    else:
-        credit_time(admission)
-        admission.save(update_fields=["seconds"])
-
-
 def credit_time(admission: Admission) -> None:
-    """Add up the time spent on answers, and on the memory test if it was taken since joining."""
+    """Add up the time spent on answers, and on every memory test taken for this project."""
     spent = Sum(Least("ms", LONGEST_CREDIT_MS), filter=Q(ms__isnull=False), default=0)
     ms = _answers(admission).aggregate(ms=spent)["ms"]
-    test = _memory_test(admission)
-    if test and test.finished_at and test.finished_at > admission.consented_at:
-        ms += test.study_ms + test.words.aggregate(ms=spent)["ms"]
+    for test in MemoryTest.objects.filter(worker=admission.worker_id, project=admission.project_id):
+        ms += test.studied * test.word_ms + test.words.aggregate(ms=spent)["ms"]
     admission.seconds = round(ms / 1000)
+
+
+def credit_everyone(project_id: int) -> None:
+    """The job that follows closing, for the workers who are away and may never come back."""
+    away = Admission.objects.filter(project_id=project_id, worker__deleted=False)
+    for admission in away.filter(Q(seconds=None) | ~Q(state__in=ENDED)):
+        credit_time(admission)
+        with writing():
+            away.filter(pk=admission.pk).update(seconds=admission.seconds)
 
 
 def _memory_test(admission: Admission) -> MemoryTest | None:
@@ -83,7 +84,7 @@ def take_guess(admission: Admission, project: Project, about: str, right: int | 
 
 
 def has_ended(admission: Admission, project: Project) -> bool:
-    return admission.state in (*TURNED_AWAY, State.FINISHED) or project.status == Status.CLOSED
+    return admission.state in ENDED or project.status == Status.CLOSED
 
 
 def final_score(admission: Admission, project: Project) -> dict[str, Any] | None:
@@ -106,8 +107,17 @@ def final_score(admission: Admission, project: Project) -> dict[str, Any] | None
 
 
 def receipt(admission: Admission, project: Project) -> dict[str, Any] | None:
-    """Return the time credited and the completion code, once a worker's part has ended."""
-    if not has_ended(admission, project):
+    """Return the time credited and the completion code, once a worker's part has ended.
+
+    A code that has been given stays good, whatever becomes of the worker or the project.
+    """
+    if not (admission.code_given or has_ended(admission, project)):
         return None
-    code = admission.completion_code if project.gives_codes else None
-    return {"seconds": admission.seconds or 0, "completion_code": code}
+    before = admission.seconds, admission.code_given
+    credit_time(admission)
+    admission.code_given = project.gives_codes or admission.code_given
+    if before != (admission.seconds, admission.code_given):
+        with writing():
+            admission.save(update_fields=["seconds", "code_given"])
+    code = admission.completion_code if admission.code_given else None
+    return {"seconds": admission.seconds, "completion_code": code}

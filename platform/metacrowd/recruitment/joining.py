@@ -88,6 +88,6 @@ def join(
             **(demographics if project.ask_demographics else {}),
         )
         if project.has_memory_test:
-            prepare_test(worker.pk, project.language)
+            prepare_test(worker.pk, project)
         screen(admission, project)
     return admission

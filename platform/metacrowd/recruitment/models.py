@@ -90,6 +90,7 @@ class Admission(models.Model):
     guess_due = models.CharField(max_length=10, choices=Part, blank=True)
 
     completion_code = models.CharField(max_length=20, default=new_completion_code)
+    code_given = models.BooleanField(default=False)
     seconds = models.PositiveIntegerField(null=True)  # credited when their part ends
 
     answer_count = models.PositiveIntegerField(default=0)
@@ -159,10 +160,7 @@ class Invite(models.Model):
 
 
 class Remnant(models.Model):
-    """What a block or unpaid work needs of someone who has deleted their data.
-
-    Nothing links it to their answers.
-    """
+    """What a block or unpaid work needs of someone who has deleted their data."""
 
     # Random, since ids in the order of deletion could be matched to the anonymous workers.
     id = models.CharField(max_length=32, primary_key=True, default=new_join_code)

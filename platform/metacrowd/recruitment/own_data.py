@@ -3,15 +3,17 @@
 import secrets
 from typing import Any
 
+from django.db.models import Q
+
 from metacrowd.accounts.models import User, new_secret
-from metacrowd.database import writing
+from metacrowd.database import lock, writing
 from metacrowd.pretests.models import MemoryTest, Phase
 from metacrowd.recruitment.ending import credit_time, final_score, receipt
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, Remnant, State
 from metacrowd.recruitment.places import release
 
 PERSONAL = [
-    *("age", "gender", "browser", "network", "twin", "likeness", "seconds"),
+    *("age", "gender", "browser", "network", "twin", "likeness", "seconds", "code_given"),
     *("memory_accuracy", "auroc2", "memory_flag", "test_guess", "work_guess", "guess_due"),
 ]
 
@@ -58,11 +60,13 @@ def _project(admission: Admission) -> dict[str, Any]:
     project, consent = admission.project, admission.consent
     score = final_score(admission, project)
     answers = project.answers.filter(worker=admission.worker_id).order_by("pk")
-    decisions = admission.decisions.order_by("pk").values("at", "state")
+    # Before the end, when a worker was admitted would tell the test's tasks from the others.
+    decisions = admission.decisions.order_by("pk").values("at", "state") if score else []
+    at_work = admission.state in (State.TESTING, State.ADMITTED)
     return {
         "name": project.name,
         "question": project.question,
-        "state": admission.state,
+        "state": "working" if at_work else admission.state,
         "consented_at": admission.consented_at,
         "consent": consent and {n: getattr(consent, n) for n in ("version", "text", "facts")},
         "age": admission.age,
@@ -82,7 +86,10 @@ def delete_data(worker: User) -> list[Remnant]:
     """
     kept = []
     with writing():
-        for admission in worker.admissions.select_for_update(no_key=True).order_by("pk"):
+        involved = Admission.objects.filter(Q(worker=worker) | Q(twin=worker))
+        lock("recruitment_admission", list(involved.values_list("pk", flat=True)))
+        lock("accounts_user", [worker.pk])  # as the memory test does, before its own rows
+        for admission in worker.admissions.order_by("pk"):
             kept.append(_keep_remnant(admission))
             _anonymise(admission)
         Admission.objects.filter(twin=worker).update(twin=None)

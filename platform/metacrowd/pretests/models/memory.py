@@ -2,6 +2,7 @@ from django.db import models
 
 from metacrowd.accounts.models import User
 from metacrowd.pretests.models.scores import Score
+from metacrowd.projects.models import Project
 
 
 class Phase(models.TextChoices):
@@ -23,6 +24,7 @@ class MemoryTest(Score):
     """
 
     worker = models.ForeignKey(User, models.CASCADE, related_name="memory_tests")
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")  # taken for
     current = models.BooleanField(default=True)
     language = models.CharField(max_length=20, default="en")
     flag = models.CharField(max_length=20, choices=Flag, blank=True)
