@@ -15,7 +15,16 @@ from benchmarks.servers import Site, scratch_site
 
 WORKERS = 100
 PAGES = ["", "tasks/", "workers/", "results/", "results/?show=differing", "preview/"]
-CALLS = ["progress/", "methods/", "workers/", "tasks/", "labels/", "answers/"]
+CALLS = [
+    "progress/",
+    "quality/",
+    "spending/",
+    "review/",
+    "workers/",
+    "tasks/",
+    "labels/",
+    "answers/",
+]
 FILES = ["labels.csv", "answers.csv"]
 
 

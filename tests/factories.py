@@ -50,6 +50,10 @@ def project(tasks=10, gold=0, **settings):
     return set_status(draft(tasks, gold, **settings), "open")
 
 
+def adaptive(tasks=10, gold=0, **settings):
+    return project(tasks, gold, answers_per_task=None, **settings)
+
+
 def truth(post):
     return ("yes", "no")[int(post[1:]) % 2]
 
@@ -113,6 +117,14 @@ class Worker:
 
     def state(self):
         return self.send(want=1)["state"]
+
+    def do(self, count, label=truth, confidence=5):
+        """Answer up to this many tasks, one at a time, and return their posts."""
+        seen = []
+        while len(seen) < count and (tasks := self.take()):
+            seen.append(tasks[0]["posts"][0])
+            self.send(answer(tasks[0], label(seen[-1]), confidence))
+        return seen
 
     def answer_all(self, label=truth, confidence=lambda post: 3):
         """Answer until no task comes. Return the posts seen, and the last reply."""

@@ -67,7 +67,10 @@ def test_only_a_higher_revision_replaces_an_answer(worker):
         ({"confidence": 2.5}, "confidence: A valid integer is required."),
         ({"ms": -4}, "ms: Ensure this value is greater than or equal to 0."),
         ({"skip": True}, "label: A skip cannot have this."),
-        ({"lease": 10**9}, "lease: This lease was not given to you, or the budget has taken it back."),
+        (
+            {"lease": 10**9},
+            "lease: This lease was not given to you, or the budget has taken it back.",
+        ),
         ({"lease": "nope"}, "lease: A valid integer is required."),
     ],
 )

@@ -8,7 +8,7 @@ from tests.browser import keyboard as keys
 from tests.browser.looks import assert_sound
 
 TABS = ["", "tasks/", "workers/", "results/", "settings/", "preview/"]
-TABS += ["waiting/", "invitations/", "consent/"]
+TABS += ["labels/", "review/", "manage/", "waiting/", "invitations/", "consent/"]
 PAGES = [
     "/",
     "/workers/",

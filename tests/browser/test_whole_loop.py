@@ -37,7 +37,7 @@ def set_up_project(page, file):
     keys.fill(page, "Question", "Who wrote these?")
     keys.fill(page, "Choices, one a line", "Person\nShop")
     keys.fill(page, "Instructions", "Read **all three**.")
-    keys.fill(page, "Answers a task", "1")
+    keys.fill(page, "A fixed number of answers a task", "1")
     keys.follow(page, "Create and add tasks", "button")
     with page.expect_file_chooser() as chooser:
         keys.tab_to(page, page.get_by_label("CSV file"))

@@ -14,7 +14,10 @@ def start(admin, device):
 
     def begin(options=None, tasks=TASKS, **settings):
         admin.connection.close()
-        project, page = admin.open_project(tasks, **settings), device(**options or {})
+        project, page = (
+            admin.open_project(tasks, **{"answers_per_task": 3} | settings),
+            device(**options or {}),
+        )
         page.goto(project["join_url"])
         page.get_by_role("button", name="I agree").click()
         keys.move_on(page, "Your task")
@@ -157,3 +160,59 @@ def test_guesses_come_after_the_test_and_the_work_and_outlive_a_reload(start):
     page.get_by_role("link", name="Delete it").tap()
     page.get_by_role("button", name="Delete my data").tap()
     expect(page.get_by_role("heading", name="Your data is deleted")).to_be_visible()
+
+
+def test_a_worker_goes_back_one_task_even_while_the_first_answer_is_on_its_way(start):
+    page, stored = start()
+    held = []
+    page.route("**/api/**", lambda route: held.append(route), times=1)
+    [first] = keys.answer(page, 1, lambda *_: "15")
+    second = keys.next_posts(page, first)
+    page.keyboard.press("ArrowLeft")
+    assert keys.next_posts(page, second) == first
+    page.keyboard.type("22")
+    assert keys.next_posts(page, first) == second
+    held[0].continue_()
+    wait_for(lambda: stored(1) == [("no", 2)])
+    expect(page.get_by_text("1 answered")).to_be_visible()
+
+
+def test_there_is_no_way_back_into_the_performance_test(start):
+    tasks = [{"text": f"post {n}", "gold": ("yes", "no")[n % 2] * (n < 6)} for n in range(12)]
+    page, _ = start(tasks=tasks, screening="performance", min_accuracy=0)
+    back = page.get_by_role("button", name="Back")
+    seen = keys.answer(page, 5, lambda *_: "13")
+    keys.next_posts(page, seen[-1])
+    expect(back).to_be_hidden()
+    page.keyboard.type("13")
+    keys.guess(page, 3)
+    work = keys.next_posts(page)
+    expect(back).to_be_hidden()
+    page.keyboard.type("13")
+    keys.next_posts(page, work)
+    expect(back).to_be_visible()
+
+
+def test_predicting_reporting_and_stopping_on_a_phone_with_earnings_shown(start, admin):
+    page, stored = start(PHONE, ask_prediction=True, pay_per_answer="0.125", entry="link")
+    first = keys.next_posts(page)
+    page.keyboard.type("1")
+    place = page.get_by_role("button", name="Certain").bounding_box()
+    page.keyboard.type("4")
+    assert page.get_by_role("button", name="Nearly all").bounding_box() == place
+    assert_sound(page)
+    page.keyboard.type("2")
+    broken = keys.next_posts(page, first)
+    page.get_by_role("button", name="Report").tap()
+    page.keyboard.type("It is 12 words of nothing\n")
+    upcoming = keys.next_posts(page, broken)
+    page.get_by_role("button", name="Stop for now").tap()
+    expect(page.get_by_text("You have answered 1, and earned 0.125 USD.")).to_be_visible()
+    page.get_by_role("button", name="Go on now").tap()
+    assert keys.next_posts(page)
+    expect(page.get_by_text("1 answered · 0.125 USD")).to_be_visible()
+    base = f"projects/{list(admin.rows('projects/'))[-1]['id']}/"
+    assert (stored(1), next(admin.rows(f"{base}answers/"))["prediction"]) == ([("yes", 4)], 0.3)
+    [case, *_] = admin.call(f"{base}review/")["results"]
+    assert (case["posts"], case["reports"]) == (broken, ["It is 12 words of nothing"])
+    assert upcoming != broken

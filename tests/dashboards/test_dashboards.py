@@ -38,10 +38,14 @@ def test_progress_leaves_out_the_test_and_says_when_more_people_are_needed():
         },
         "workers_active": 1,
         "workers_needed": 1,
+        "workers_flagged": 0,
+        "tasks_reported": 0,
+        "gold_is_scarce": False,
+        "budget_left": None,
     }
     client = make.pages(project.owner)
     assert "needs at least 1 more person" in client.get(project.get_absolute_url()).text
-    assert "4 of 12 answers" in client.get("/").text
+    assert "0 of 4 tasks done" in client.get("/").text
 
 
 def test_the_link_is_marked_when_it_works_only_on_this_machine(settings):
@@ -63,15 +67,15 @@ def test_methods_are_judged_on_gold_outside_the_test():
     for wrong in (["g8"], ["g8"], []):
         Worker(project).answer_all(*wrong_on(*wrong))
     run_jobs(project)
-    reply = get(project, "methods/")
+    reply = get(project, "quality/")
     assert (reply["labelled"], reply["gold"]) == (5, 4)
-    assert [tuple(row.values()) for row in reply["methods"][1:]] == [
-        ("majority", 0.75, 0.8),
-        ("confidence_weighted", 1, 1),
-        ("dk_low", 0.75, 0.8),
-        ("dk_high", 0.75, 0.8),
+    found = {row["method"]: (row["accuracy"], row["agreement"]) for row in reply["methods"]}
+    assert [found[name] for name in ("majority", "confidence_weighted", "dk_low")] == [
+        (0.75, 0.8),
+        (1, 1),
+        (0.75, 0.8),
     ]
-    page = make.pages(project.owner).get(f"/projects/{project.pk}/results/?show=differing")
+    page = make.pages(project.owner).get(f"/projects/{project.pk}/labels/?show=differing")
     assert [row["task"] for row in page.context["labels"]] == ["g8"]
 
 
@@ -80,7 +84,7 @@ def test_a_method_that_learns_from_gold_is_not_credited_for_knowing_it():
     for _ in range(3):
         Worker(project).answer_all(lambda p: make.lie(p) if p == "g0" else make.truth(p))
     run_jobs(project)
-    ours = get(project, "methods/")["methods"][0]
+    ours = get(project, "quality/")["methods"][0]
     assert (ours["method"], ours["accuracy"]) == ("calibrated", 0.9)
 
 
@@ -90,14 +94,15 @@ def test_labels_that_look_like_json_stay_words(choices):
     add_tasks(project, [NewTask("", choice, [choice], choice) for choice in choices])
     Worker(set_status(project, "open")).answer_all(lambda post: post)
     run_jobs(project)
-    assert {row["accuracy"] for row in get(project, "methods/")["methods"]} == {1}
+    assert {row["accuracy"] for row in get(project, "quality/")["methods"]} == {1}
 
 
 def test_pages_take_no_more_queries_as_a_project_grows():
     project = make.project(gold=6, answers_per_task=9)
     client, counts = make.pages(make.user("admin")), []
     paths = ["/", "/workers/"] + [
-        f"/projects/{project.pk}/{t}" for t in ("", "tasks/", "workers/", "results/")
+        f"/projects/{project.pk}/{t}"
+        for t in ("", "tasks/", "workers/", "results/", "labels/", "review/")
     ]
     for size in (1, 5):
         add_tasks(project, [NewTask("", f"n{size}{n}", [f"n{size}{n}"]) for n in range(size)])

@@ -75,7 +75,7 @@ def test_a_failing_job_is_retried_then_kept_with_its_error(queued, later):
 def test_answers_queue_aggregation_and_the_sweep_replaces_a_lost_job():
     worker = make.Worker(make.project(tasks=1, gold=1))
     worker.answer_all()
-    assert list(Job.objects.values_list("name", "subject")) == [("aggregate", worker.project.pk)]
+    assert list(Job.objects.values_list("name", "subject")) == [("decide", worker.project.pk)]
     Job.objects.all().delete()
     sweep()
     while job := Job.objects.first():

@@ -7,12 +7,16 @@ from tests import factories as make
 
 pytestmark = pytest.mark.django_db
 NEW = {"name": "N", "question": "Q?", "choices": ["yes", "no"]}
-FORM = {"language": "en", "recruiting": "online", "currency": "USD"} | {"target_probability": 0.8, "min_answers": 2, "max_answers": 9} | {
-    "answers_per_task": 3,
-    "method": "majority",
-    "test_length": 30,
-    "min_auroc2": 0.55,
-}
+FORM = (
+    {"language": "en", "recruiting": "online", "currency": "USD"}
+    | {"target_probability": 0.8, "min_answers": 2, "max_answers": 9}
+    | {
+        "answers_per_task": 3,
+        "method": "majority",
+        "test_length": 30,
+        "min_auroc2": 0.55,
+    }
+)
 
 
 def call(project, method, path="", body=None):

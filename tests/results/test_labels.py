@@ -173,25 +173,15 @@ def test_a_download_keeps_text_as_text_and_can_be_uploaded_again():
     response = get(project, "labels.csv")
     data = b"".join(response.streaming_content)
     assert response["Content-Disposition"].startswith("attachment; filename*=utf-8''naughty-name-")
-    assert list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))) == [
-        [
-            "task",
-            "label",
-            "probability",
-            "answers",
-            "tied",
-            "gold",
-            "calibrated",
-            "majority",
-            "confidence_weighted",
-            "dk_low",
-            "dk_high",
-            "post1",
-            "post2",
-        ],
-        ["001", "-1", "1.0", "1", "false", "-1", *["'=yes"] * 5, '\'@you, "hi"\nسلام 🙃', "''=1+1"],
-        ["'=A1", "'=yes", "1.0", "1", "false", "", *["'=yes"] * 5, "'+plus", ""],
-        ["1", "", "", "0", "false", "", *[""] * 5, "new", ""],
+    header, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+    methods = [name for name in Method.values if name != "surprisingly_popular"]
+    first = ["task", "label", "probability", "answers", "tied", "gold", "review", "stopped"]
+    assert header == [*first, *methods, "post1", "post2"]
+    votes, text = ["'=yes"] * 11, ['\'@you, "hi"\nسلام 🙃', "''=1+1"]
+    assert rows == [
+        ["001", "-1", "1.0", "1", "false", "-1", "", "", *votes, *text],
+        ["'=A1", "'=yes", "1.0", "1", "false", "", "", "", *votes, "'+plus", ""],
+        ["1", "", "", "0", "false", "", "", "", *[""] * 11, "new", ""],
     ]
     again = [(t.name, [post for post in t.posts if post], t.gold) for t in read_tasks(data).tasks]
     assert again == [(t.name, t.posts, t.gold) for t in [*tasks, unanswered]]
@@ -203,5 +193,5 @@ def test_the_answers_download_has_confidence_and_time():
     text = b"".join(get(worker.project, "answers.csv").streaming_content).decode("utf-8-sig")
     header, row = text.splitlines()
     assert header == "task,worker,label,confidence,prediction,ms,test,counted,simulated,answered_at"
-    assert row.startswith(f"t0,{worker.user.name},yes,4,900,false,false,")
+    assert row.startswith(f"t0,{worker.user.name},yes,4,,900,false,true,false,")
     assert row.endswith("+00:00")

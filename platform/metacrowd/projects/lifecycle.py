@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 
 from metacrowd.database import writing
+from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project, Status
@@ -22,10 +23,13 @@ def set_status(project: Project, status: Status) -> Project:
             if obstacle := obstacle_to_opening(project):
                 raise obstacle
             project.tasks.filter(pk__in=test).update(in_test=True, wanted=0, need=0)
-        opening, project.status, project.archived = project.is_draft, status, False
+        opening, project.status = project.is_draft, status
+        project.archived &= status == Status.CLOSED
         project.save(update_fields=["status", "archived", "test_size", "one_key_score"])
         if opening:
             hide_gold(project)
+        if status == Status.CLOSED:
+            enqueue("credit_time", project.pk)
     return project
 
 

@@ -10,6 +10,7 @@ from metacrowd.database import sql, writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.editing import SETTINGS, create_project, locked
 from metacrowd.projects.importing import NewTask, add_tasks
+from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.models import Project, Status, Task
 
 
@@ -58,10 +59,10 @@ def set_archived(project: Project, archived: bool) -> Project:
     """Put a project away, which closes it, or bring it back. All its data stays."""
     with writing():
         project = locked(project)
-        project.archived = archived
         if archived and not project.is_draft:
-            project.status = Status.CLOSED
-        project.save(update_fields=["archived", "status"])
+            project = set_status(project, Status.CLOSED)
+        project.archived = archived
+        project.save(update_fields=["archived"])
     return project
 
 

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("recruitment", "0002_know_every_worker"),
+        ("recruitment", "0003_credit_and_codes"),
     ]
 
     operations = [
