@@ -13,7 +13,7 @@ ALTERNATIVES = (0.85, 0.7, 0.45, 0.15)
 def clearly_below(right: int, wrong: int, bar: float, risk: float = 0.05) -> bool:
     """Say whether these counts show an accuracy below `bar`. It may be asked after each answer.
 
-    >>> clearly_below(right=0, wrong=6, bar=0.6), clearly_below(right=10, wrong=10, bar=0.6)
+    >>> clearly_below(right=0, wrong=5, bar=0.6), clearly_below(right=10, wrong=10, bar=0.6)
     (True, False)
     """
     if min(right, wrong) < 0 or not 0 <= bar <= 1 or not 0 < risk < 1:

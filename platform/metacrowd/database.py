@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import BooleanField, Model
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -76,6 +77,17 @@ def partial_row(model: type[M], **values: Any) -> M:
     """Return a stored row from some of its columns. The others load if they are used."""
     names = [field.attname for field in model._meta.concrete_fields if field.attname in values]
     return model.from_db("default", names, [values[name] for name in names])
+
+
+def any_item_contains(column: str, text: str) -> RawSQL:
+    """Return the condition that a JSON list of texts has one that holds `text`, in any case."""
+    items, find = "jsonb_array_elements_text", "strpos"
+    if connection.vendor == "sqlite":
+        items, find = "json_each", "instr"
+    query = (
+        f"EXISTS (SELECT 1 FROM {items}({column}) i WHERE {find}(lower(i.value), lower(%s)) > 0)"
+    )
+    return RawSQL(query, [text], BooleanField())
 
 
 def analyze(table: str) -> None:

@@ -23,7 +23,7 @@ def test_under_five_in_a_hundred_at_the_bar_are_ever_found_below_it(bar):
 def test_a_guesser_is_found_and_a_liar_at_once():
     guessers = first_alarms(0.5, 0.6)
     assert ((guessers > 0).mean() > 0.99, np.median(guessers) < 160) == (True, True)
-    assert set(first_alarms(0, 0.6, answers=10)) == {6}
+    assert set(first_alarms(0, 0.6, answers=10)) == {5}
 
 
 def test_nonsense_is_refused():

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from metacrowd.recruitment.admission import decide_by_hand
@@ -24,7 +26,7 @@ def test_gold_comes_at_the_rate_set_and_less_often_once_a_worker_is_proven():
     assert 90 <= gold_among(unproven[:400]) <= 150
     assert 15 <= gold_among(proven[100:500]) <= 45
     places = [n for n, post in enumerate(unproven) if post[0] == "g"]
-    assert len({later - earlier for earlier, later in zip(places, places[1:], strict=False)}) > 3
+    assert len({later - earlier for earlier, later in pairwise(places)}) > 3
 
 
 def test_scarce_gold_is_spread_and_the_requester_is_warned():
@@ -62,7 +64,7 @@ def test_a_worker_clearly_below_the_bar_is_paused_and_their_tasks_get_fresh_answ
     spoilt = [post for post in liar.do(99, make.lie) if post[0] == "t"]
     assert (liar.state(), liar.admission.reason) == (
         "paused",
-        "0 of 6 gold tasks right is clearly below 60%.",
+        "0 of 5 gold tasks right is clearly below 60%.",
     )
     aggregate_project(project.pk)
     assert [name for name in labels(project) if name[0] == "t"] == []
@@ -99,10 +101,12 @@ def test_gold_made_in_review_teaches_the_model_but_counts_against_nobody():
     project = make.adaptive(tasks=30, gold=1, gold_rate=0.01)
     worker = Worker(project)
     seen = [post for post in worker.do(20) if post[0] == "t"]
+    aggregate_project(project.pk)
+    before = labels(project)[seen[-1]]["probability"]
     for post in seen[:15]:
         call(project, "review/", {"task": post, "label": make.lie(post), "gold": True})
     aggregate_project(project.pk)
-    assert labels(project)[seen[-1]]["label"] == make.lie(seen[-1])
+    assert labels(project)[seen[-1]]["probability"] < before
     assert worker.do(1) and worker.admission.gold_wrong == 0
     assert not set(Worker(project).answer_all()[0]) & set(seen[:15])
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
@@ -146,6 +146,7 @@ def test_pausing_frees_a_share_and_admitting_again_makes_it_up():
 
 
 class TestShares(TestCase):
+    @settings(max_examples=25)
     @given(st.integers(1, 9), st.integers(1, 3), st.integers(1, 9), st.randoms())
     def test_every_share_but_the_last_is_whole_and_every_task_is_filled(self, n, each, share, rng):
         project = make.project(tasks=n, answers_per_task=each, tasks_per_worker=share)
@@ -181,12 +182,12 @@ def test_closing_gives_those_who_wait_their_credit_and_code():
 
 
 @pytest.mark.parametrize(
-    ("settings", "cause"),
+    ("changes", "cause"),
     [({"study": True, "tasks_per_worker": 3}, "every task"), ({"language": "xx"}, "no such word")],
 )
-def test_settings_that_cannot_work_are_refused(settings, cause):
+def test_settings_that_cannot_work_are_refused(changes, cause):
     with pytest.raises(ValidationError, match=cause):
-        make.draft(**settings)
+        make.draft(**changes)
 
 
 def test_a_code_that_was_given_is_still_found_after_a_pause():

@@ -51,7 +51,7 @@ def test_a_new_project_is_adaptive_unless_it_is_given_a_number(given, stored):
 
 
 def test_tasks_stop_at_the_target_or_the_cap_and_say_which():
-    project = make.adaptive(tasks=30, max_answers=4, target_probability=0.75)
+    project = make.adaptive(tasks=30, max_answers=4, target_probability=0.85)
     workers = run_out(project, split_on("t0", "t1"))
     found = {name: (row["answers"], row["stopped"]) for name, row in labels(project).items()}
     assert [found.pop(name) for name in ("t0", "t1")] == [(4, "cap")] * 2
@@ -75,7 +75,7 @@ def test_a_task_reopens_when_a_later_fit_trusts_its_workers_less():
     add_tasks(project, [NewTask("", f"g{n}", [f"g{n}"], make.truth(f"g{n}")) for n in range(40)])
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(6, 46)])
     for number, worker in enumerate(first):
-        worker.answer_all(noisy(0.5, number))
+        worker.answer_all(noisy(0.5, number), lambda _: 4)
     aggregate_project(project.pk)
     assert all(task.wanted > 2 for task in project.tasks.filter(name__in=["t0", "t1", "t5"]))
 

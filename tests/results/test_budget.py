@@ -37,11 +37,11 @@ def test_every_task_gets_an_answer_before_any_gets_two():
 def test_the_last_answers_go_to_the_most_doubtful_tasks_and_a_larger_budget_goes_on():
     project = make.adaptive(tasks=20, budget_answers=42, target_probability=0.99)
     torn = [make.truth, lambda p: make.lie(p) if p in ("t3", "t8") else make.truth(p), make.truth]
-    workers = run_out(project, torn)
+    run_out(project, torn)
     assert {name for name, count in counts(project).items() if count != 2} == {"t3", "t8"}
     change_project(project, budget_answers=45)
     aggregate_project(project.pk)
-    assert len(workers[2].do(99)) == 3
+    assert sorted(Worker(project).do(99)) == ["t3", "t8"]
 
 
 def test_a_budget_in_money_counts_tests_and_is_exact():

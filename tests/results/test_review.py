@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def project():
     """Three workers agree, but for one who doubts t1 and one who is sure that t2 is otherwise."""
-    made = make.project(tasks=6, gold=1)
+    made = make.project(tasks=6, gold=1, method="majority")
     for other, sure in (("t1", 1), ("t2", 5), ("", 3)):
         Worker(made).answer_all(
             lambda p, other=other: make.lie(p) if p == other else make.truth(p),

@@ -1,10 +1,8 @@
 """Finding tasks by their text or id, and by where they stand."""
 
-import json
+from django.db.models import F, Q, QuerySet
 
-from django.db.models import F, Q, QuerySet, TextField
-from django.db.models.functions import Cast
-
+from metacrowd.database import any_item_contains
 from metacrowd.projects.models import Stop, Task
 
 FILTERS = {
@@ -21,7 +19,6 @@ def find_tasks(tasks: QuerySet[Task], search: str = "", show: str = "") -> Query
     if show:
         tasks = tasks.filter(FILTERS[show][1])
     if search:
-        as_stored = json.dumps(search, ensure_ascii=False)[1:-1]
-        tasks = tasks.alias(text=Cast("posts", TextField()))
-        tasks = tasks.filter(Q(name__icontains=search) | Q(text__icontains=as_stored))
+        in_text = any_item_contains("projects_task.posts", search)
+        tasks = tasks.filter(Q(name__icontains=search) | Q(in_text))
     return tasks
