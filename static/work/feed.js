@@ -14,6 +14,7 @@ export class Feed {
   #outbox;
   #tasks = [];
   #done = new Set();
+  #stored = new Set();
   #running = null;
   #again = false;
 
@@ -29,7 +30,7 @@ export class Feed {
   }
 
   get answered() {
-    return this.reply.answered + this.#outbox.values().filter((one) => !one.revision && !one.skip).length;
+    return this.reply.answered + this.#outbox.values().filter((one) => !one.skip && !this.#stored.has(one.lease)).length;
   }
 
   answer(answer) {
@@ -80,6 +81,7 @@ export class Feed {
     if (!reply.refused) return [401, 403].includes(response.status) ? "signed-out" : "offline";
     for (const answer of answers) {
       this.#done.add(answer.lease);
+      this.#stored.add(answer.lease);
       // A revision made meanwhile has yet to be sent.
       if (this.#outbox.get(answer.lease) === answer) this.#outbox.delete(answer.lease);
     }

@@ -36,7 +36,7 @@ def start(admin, device):
 def test_two_taps_answer_on_a_phone_and_nothing_moves(start):
     page, stored = start(PHONE)
     choice, level = (
-        page.get_by_role("button", name="no"),
+        page.get_by_role("button", name="2 no"),
         page.get_by_role("button", name="Certain"),
     )
     places, posts = [], None

@@ -98,17 +98,15 @@ def test_a_study_and_a_bar_of_zero_pause_nobody(settings):
 
 
 def test_gold_made_in_review_teaches_the_model_but_counts_against_nobody():
-    project = make.adaptive(tasks=30, gold=1, gold_rate=0.01)
+    project = make.adaptive(tasks=130, gold=1, gold_rate=0.01)
     worker = Worker(project)
-    seen = [post for post in worker.do(20) if post[0] == "t"]
-    aggregate_project(project.pk)
-    before = labels(project)[seen[-1]]["probability"]
-    for post in seen[:15]:
+    seen = [post for post in worker.do(120) if post[0] == "t"]
+    for post in seen[:30]:
         call(project, "review/", {"task": post, "label": make.lie(post), "gold": True})
     aggregate_project(project.pk)
-    assert labels(project)[seen[-1]]["probability"] < before
+    assert labels(project)[seen[-1]]["label"] == make.lie(seen[-1])
     assert worker.do(1) and worker.admission.gold_wrong == 0
-    assert not set(Worker(project).answer_all()[0]) & set(seen[:15])
+    assert not set(Worker(project).answer_all()[0]) & set(seen[:30])
 
 
 def test_with_no_gold_careless_workers_are_flagged_and_nothing_else_happens():

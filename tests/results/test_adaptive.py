@@ -74,6 +74,8 @@ def test_a_task_reopens_when_a_later_fit_trusts_its_workers_less():
     assert {row["stopped"] for row in labels(project).values()} == {"target"}
     add_tasks(project, [NewTask("", f"g{n}", [f"g{n}"], make.truth(f"g{n}")) for n in range(40)])
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(6, 46)])
+    run_out(project, [make.truth] * 2)  # others show that the tasks can be done
+    add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(46, 86)])
     for number, worker in enumerate(first):
         worker.answer_all(noisy(0.5, number), lambda _: 4)
     aggregate_project(project.pk)
