@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import cycle
 
 import pytest
 from django.utils import timezone
@@ -69,15 +70,16 @@ def test_a_task_that_more_answers_would_not_settle_stops_short_of_both():
 
 
 def test_a_task_reopens_when_a_later_fit_trusts_its_workers_less():
-    project = make.adaptive(tasks=6, min_accuracy=0, target_probability=0.75, gold_rate=0.5)
+    project = make.adaptive(tasks=6, min_accuracy=0, target_probability=0.85, gold_rate=0.5)
     first = run_out(project, [make.truth] * 2)
     assert {row["stopped"] for row in labels(project).values()} == {"target"}
     add_tasks(project, [NewTask("", f"g{n}", [f"g{n}"], make.truth(f"g{n}")) for n in range(40)])
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(6, 46)])
     run_out(project, [make.truth] * 2)  # others show that the tasks can be done
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(46, 86)])
-    for number, worker in enumerate(first):
-        worker.answer_all(noisy(0.5, number), lambda _: 4)
+    for worker in first:
+        gold, work = cycle([make.lie, make.truth]), noisy(0.5, worker.user.pk)
+        worker.answer_all(lambda p, g=gold, w=work: (next(g) if p[0] == "g" else w)(p), lambda _: 4)
     aggregate_project(project.pk)
     assert all(task.wanted > 2 for task in project.tasks.filter(name__in=["t0", "t1", "t5"]))
 

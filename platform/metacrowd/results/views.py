@@ -37,6 +37,7 @@ def review(request: PageRequest, project: Project) -> HttpResponse:
         with errors_as_messages(request):
             verdict = cleaned(VerdictForm(request.POST))
             verdict["gold"] &= bool(verdict["label"])  # the box may be ticked for any button
+            verdict["more"] = verdict["more"] or 0
             task = review_task(project, request.user, **verdict)
             request.session[last] = None if verdict["undo"] else task.name
         return redirect(request.get_full_path())
