@@ -131,9 +131,10 @@ class Crowd:
 
     def without(self, workers: Flags) -> Self:
         """Return the crowd less these workers' answers. Every task and worker keeps its place."""
-        if not workers.any():
-            return self
-        rows = ~workers[self.worker]
+        return self.only(~workers[self.worker]) if workers.any() else self
+
+    def only(self, rows: Flags) -> Self:
+        """Return the crowd with these answers alone."""
         names = "task", "worker", "label", "topic", "rating", "prediction"
         given = {name: values for name in names if (values := getattr(self, name)) is not None}
         return replace(self, **{name: values[rows] for name, values in given.items()})

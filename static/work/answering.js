@@ -1,6 +1,6 @@
 // Answering a feed's tasks one after another, with a step back or a stop in between.
 
-import { ask } from "./card.js";
+import { ask, showEarned } from "./card.js";
 import { read, show } from "./screens.js";
 
 // The performance test's answers cannot be changed.
@@ -9,6 +9,7 @@ const fixed = Number(document.querySelector("#work").dataset.fixed ?? 0);
 // Returns when the server has no more tasks to give, or wants a guess first.
 export async function answerAll(feed, memory) {
   let last = null;
+  showEarned(feed.reply.earned);
   for (;;) {
     if (!feed.next) {
       const slow = setTimeout(show, 400, "loading");
@@ -25,13 +26,13 @@ export async function answerAll(feed, memory) {
       const again = await ask(last.task, progress(feed, memory, {}));
       feed.answer({ ...again, revision: ++last.revision });
     } else {
-      feed.answer(outcome);
+      feed.answer(outcome).then(() => showEarned(feed.reply.earned));
       last = outcome.skip ? null : { task, revision: 0 };
     }
   }
 }
 
-const progress = ({ answered, reply }, memory, can) => ({ answered, total: reply.total, earned: reply.earned, memory, can });
+const progress = ({ answered, reply }, memory, can) => ({ answered, total: reply.total, memory, can });
 
 async function stop(feed) {
   show("loading");

@@ -28,20 +28,24 @@ document.addEventListener("visibilitychange", () => {
 
 // Resolves with the answer to one task, or with "back" or "stop". For a word of the memory test,
 // `memory` is its language. `can` says which of `back`, `report` and `stop` are on offer.
-export function ask(task, { answered, total, earned, memory, can = {} }) {
+export function ask(task, { answered, total, memory, can = {} }) {
   card.classList.toggle("memory", Boolean(memory));
   posts.replaceChildren(...task.posts.map((text) => element("p", text, memory ? "word" : "post")));
   if (memory) posts.firstChild.lang = memory;
   drawChoices(task.choices, memory);
   for (const [name, button] of Object.entries(tools)) if (button) button.disabled = !can[name];
   Object.assign(card.querySelector("progress"), { max: total, value: answered });
-  show("card", { answered, earned: earned ? ` · ${earned}` : "" });
+  show("card", { answered });
   posts.scrollTop = card.parentElement.scrollTop = 0;
   markMore();
   return new Promise((resolve) => {
     asking = { task, resolve, predicts: predicts && !memory, shownAt: performance.now() };
     choose(null);
   });
+}
+
+export function showEarned(earned) {
+  card.querySelector('[data-field="earned"]').textContent = earned ? ` · ${earned}` : "";
 }
 
 function element(tag, text, className = "") {

@@ -36,7 +36,7 @@ export class Feed {
   answer(answer) {
     this.#done.add(answer.lease);
     this.#outbox.set(answer.lease, answer);
-    this.sync();
+    return this.sync();
   }
 
   // Resolves once the server has all that has been given so far, however long that takes.

@@ -53,7 +53,7 @@ def progress(project: Project) -> Progress:
         most_missing=Max(wanted - F("answer_count"), default=0, output_field=whole),
     )
     states = dict(project.admissions.values_list("state").annotate(Count("pk")))
-    active = active_workers(project.pk, timezone.now())
+    active = 0 if project.status == Status.CLOSED else active_workers(project.pk, timezone.now())
     # Each person answers a task once, so the neediest task takes at least this many people.
     needed = counts.pop("most_missing")
     if project.study:

@@ -27,10 +27,12 @@ SARCASM = {
     "instructions": "A post is **sarcastic** if its writer means the opposite of what it says."
     + NOTE,
     "choices": ["Sarcastic", "Sincere"],
-    "gold_rate": 0.2,
+    "target_probability": 0.9,
+    "min_answers": 3,
+    "gold_rate": 0.5,
     "pay_per_answer": Decimal("0.04"),
     "entry": "link",
-    "test_length": 20,
+    "test_length": 12,
 }
 ACCOUNTS = {
     "name": "Student or teacher?",
@@ -61,10 +63,10 @@ def fill() -> None:
             worker.take_memory_test()
         score_memory_tests()
 
-        finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=50)
+        finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=40)
         for worker in crowd:
             join(finished, worker.user)
-        for most in (20, *[3] * 8):
+        for most in (12, *[2] * 12):
             for worker in crowd:
                 worker.work_on(finished, truths, most)
             aggregate_project(finished.pk)

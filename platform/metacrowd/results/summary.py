@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 import aggregation
 from metacrowd.projects.models import Project
 from metacrowd.results.inputs import TaskState
@@ -49,7 +51,8 @@ def summarise(
         }
         for n, method in enumerate(methods)
     }
-    alpha = aggregation.krippendorff_alpha(crowd)
+    work = np.array([not tasks[task].in_test for task in crowd.tasks], bool)
+    alpha = aggregation.krippendorff_alpha(crowd.only(work[crowd.task]))
     return {
         "labelled": patterns.total(),
         "alpha": None if math.isnan(alpha) else alpha,

@@ -27,7 +27,7 @@ def markdown(text: str) -> SafeString:
 
 @register.filter
 def percent(share: float | str | None) -> str:
-    return f"{share:.0%}" if isinstance(share, float | int) else "–"
+    return f"{share:z.0%}" if isinstance(share, float | int) else "–"
 
 
 @register.filter
