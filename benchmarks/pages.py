@@ -14,7 +14,8 @@ from benchmarks.loop import step_of, texts
 from benchmarks.servers import Site, scratch_site
 
 WORKERS = 100
-PAGES = ["", "tasks/", "workers/", "results/", "results/?show=differing", "preview/"]
+PAGES = ["", "tasks/", "workers/", "results/", "labels/?show=differing", "preview/"]
+PAGES += ["labels/", "review/", "tasks/?search=post+999"]
 CALLS = [
     "progress/",
     "quality/",

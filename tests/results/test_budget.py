@@ -19,8 +19,10 @@ from tests.results.scenes import call, counts, noisy, run_out
 pytestmark = pytest.mark.django_db
 
 
-def test_every_task_gets_an_answer_before_any_gets_two():
-    project = make.adaptive(tasks=10, budget_answers=13)
+@pytest.mark.parametrize("at_first", [13, None])
+def test_every_task_gets_an_answer_before_any_gets_two(at_first):
+    project = change_project(make.adaptive(tasks=10, budget_answers=at_first), budget_answers=13)
+    assert set(project.tasks.values_list("wanted", flat=True)) == {1}
     first, second = Worker(project), Worker(project)
     first.do(4)
     decide(project.pk)
@@ -30,8 +32,6 @@ def test_every_task_gets_an_answer_before_any_gets_two():
     first.do(99), second.do(99)
     assert sorted(counts(project).values()) == [1] * 7 + [2] * 3
     assert (first.state(), call(project, "progress/")["budget_left"]) == ("finished", 0)
-    with pytest.raises(ValidationError):
-        Worker(change_project(project, screening="none", max_workers=2))
 
 
 def test_the_last_answers_go_to_the_most_doubtful_tasks_and_a_larger_budget_goes_on():

@@ -71,7 +71,9 @@ def progress(project: Project) -> Progress:
         **counts,
         complete=done and not (project.is_adaptive and project.is_stale()),
         tasks=project.work_count,
-        gold_is_scarce=counts["gold_tasks"] > 0 and not project.is_draft and is_scarce(project),
+        gold_is_scarce=0 < counts["gold_tasks"] < project.task_count
+        and not project.is_draft
+        and is_scarce(project),
         test_tasks=project.test_size,
         answers_a_task=each,
         budget_left=left,

@@ -20,7 +20,7 @@ def reset_wants(project: Project) -> None:
     """Bring the tasks in line with new settings. The caller has locked the project."""
     least = Greatest(project.least_answers, "asked")
     need = Greatest(least, Least("need", project.max_answers)) if project.is_adaptive else least
-    wanted = need if project.answer_limit is None else Least(need, Greatest("wanted", 1))
+    wanted = need if project.answer_limit is None else Least(need, Greatest("answer_count", 1))
     tasks = project.tasks.filter(in_test=False).exclude(stop__in=[Stop.REVIEWED, Stop.REPORTED])
     _update(tasks, need=need, wanted=wanted, probe=False)
     hide_gold(project)

@@ -24,6 +24,7 @@ from metacrowd.results.writing import votes_of, write_labels
 REST = 3
 # While answers stream in, it also waits until they have grown by this share, or for a long rest.
 GROWTH, LONG_REST, QUIET = 0.2, 30, timedelta(seconds=1)
+CHEAP = 0.25  # seconds: such a run need not wait for that
 Results = dict[str, aggregation.Result]
 
 
@@ -35,10 +36,11 @@ def stale_projects() -> list[int]:
 
 def aggregate_when_due(project_id: int) -> None:
     """The job: aggregate now, or queue it again if a run is under way or it is too soon."""
-    project = Project.objects.filter(pk=project_id).first()
-    if not (project and project.is_stale()):
+    if not (project := Project.objects.filter(pk=project_id).first()):
         return
-    if _is_due(project):
+    if not project.is_stale():
+        allot(project)  # in case a run died at its very end
+    elif _is_due(project):
         aggregate_project(project_id)
     else:
         enqueue("aggregate", project_id)
@@ -49,7 +51,11 @@ def _is_due(project: Project) -> bool:
     if not turn or now < turn.next_at:
         return not turn
     last = Latest.objects.filter(project=project).values_list("run__answers", "run__at").first()
-    if not last or now > last[1] + timedelta(seconds=LONG_REST * turn.seconds):
+    if (
+        not last
+        or turn.seconds < CHEAP
+        or now > last[1] + timedelta(seconds=LONG_REST * turn.seconds)
+    ):
         return True
     times = project.answers.order_by("-pk").values_list("answered_at", flat=True)
     quiet = not times[:1] or times[0] < now - QUIET
@@ -90,8 +96,11 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
     seen = planning.outlooks(project, results["calibrated"])
     if blind is not results:
         labels |= {task: found for task, found in votes_of(blind) if task in known.gold}
-        checked = planning.outlooks(project, blind["calibrated"])
-        seen |= {task: outlook for task, outlook in checked.items() if tasks[task].probe}
+        for task, outlook in planning.outlooks(project, blind["calibrated"]).items():
+            if tasks[task].probe:
+                seen[task] = outlook
+            elif task in seen and tasks[task].gold:
+                seen[task] = outlook._replace(answers=seen[task].answers)
 
     run, caches = full_run(project, rows, known, results["calibrated"].fit)
     summary = summarise(project, tasks, labels, crowd)
@@ -108,10 +117,9 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
             project.labels.filter(task__in=batch, run__lt=run.pk).delete()
 
     given = Counter(row[TASK] for row in rows)
-    planning.write_plans(project, planning.plan_all(project, tasks, seen, given))
-    allot(project)
     update_standing(project, crowd, results["calibrated"], counted)
-    planning.mark(project, (t for t in tasks.values() if t.aggregated < t.changes), fitted=True)
+    planning.plan(project, tasks, seen, given, fitted=True)
+    allot(project)
     if project.edits_done < project.edits:
         with writing():
             Project.objects.filter(pk=project.pk).update(edits_done=project.edits)

@@ -32,7 +32,6 @@ def decide(project_id: int) -> None:
     if tasks := inputs.task_states(project, UNDECIDED, f"LIMIT {MOST}"):
         _score(project, tasks, *latest)
     allot(project)
-    planning.mark(project, tasks.values(), fitted=False)
     enqueue("aggregate", project_id)
     if len(tasks) == MOST:
         enqueue("decide", project_id)
@@ -56,4 +55,4 @@ def _score(
         write_labels(run, tasks, dict(votes_of(results)))
     seen = planning.outlooks(project, results["calibrated"])
     given = Counter(row[inputs.TASK] for row in rows)
-    planning.write_plans(project, planning.plan_all(project, tasks, seen, given))
+    planning.plan(project, tasks, seen, given, fitted=False)

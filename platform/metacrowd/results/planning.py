@@ -1,7 +1,6 @@
 """Deciding how many answers each task needs, and why it has stopped."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,35 +62,33 @@ def plan_task(project: Project, task: TaskState, outlook: Outlook, given: int) -
     return Plan(given, (Stop.CAP if counted >= project.max_answers else Stop.UNSETTLED).value)
 
 
-def plan_all(
-    project: Project, tasks: dict[int, TaskState], seen: dict[int, Outlook], given: Counter[int]
-) -> Iterator[tuple[TaskState, Plan]]:
-    for pk, task in tasks.items():
-        yield task, plan_task(project, task, seen.get(pk, Outlook()), given[pk])
+def plan(
+    project: Project,
+    tasks: dict[int, TaskState],
+    seen: dict[int, Outlook],
+    given: Counter[int],
+    *,
+    fitted: bool,
+) -> None:
+    """Store each task's plan, and that it is decided or, if `fitted`, that its label is final.
 
-
-def write_plans(project: Project, plans: Iterable[tuple[TaskState, Plan]]) -> None:
-    """Store the plans that differ. Under a budget, `wanted` rises only when it is allotted."""
+    Under a budget `wanted` never rises here: that is for `allot`.
+    """
     wanted = (
         "%s" if project.answer_limit is None else "CASE WHEN wanted < %s THEN wanted ELSE %s END"
     )
-    changed = [
-        (task, plan)
-        for task, plan in plans
-        if plan != (task.need, task.stop, task.contested, task.gain)
-        and not (task.in_test or task.stop == Stop.REVIEWED or project.study)
-    ]
     setting = (
-        "need = %s, stop = %s, contested = %s, gain = %s,"
-        f" wanted = CASE WHEN probe THEN 0 ELSE {wanted} END"
+        "need = %s, stop = %s, contested = %s, gain = %s, decided = changes,"
+        f" {'aggregated = changes,' * fitted} wanted = CASE WHEN probe THEN 0 ELSE {wanted} END"
     )
-    _update(project, setting, [(t, (*p, *[p.need] * wanted.count("%s"))) for t, p in changed])
-
-
-def mark(project: Project, tasks: Iterable[TaskState], *, fitted: bool) -> None:
-    """Note that these tasks have been decided on and, if `fitted`, that their labels are final."""
-    setting = "decided = changes" + ", aggregated = changes" * fitted
-    _update(project, setting, [(task, ()) for task in tasks])
+    rows = []
+    for pk, task in tasks.items():
+        old = new = Plan(task.need, task.stop, task.contested, task.gain)
+        if not (task.in_test or task.stop == Stop.REVIEWED or project.study):
+            new = plan_task(project, task, seen.get(pk, Outlook()), given[pk])
+        if new != old or task.aggregated < task.changes:
+            rows.append((task, (*new, *[new.need] * wanted.count("%s"))))
+    _update(project, setting, rows)
 
 
 def _update(project: Project, setting: str, rows: list[tuple[TaskState, tuple]]) -> None:
