@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
+SPREAD ?= --numprocesses 2 --dist loadfile
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -12,10 +13,10 @@ serve: .venv/.installed ## Serve a real installation
 	$(BIN)/metacrowd serve --port $(PORT)
 
 test: .venv/.installed-test ## Run the tests, on SQLite
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(SPREAD) $(ARGS)
 
 test-postgres: .venv/.installed-test ## Run the tests that use the database on a scratch PostgreSQL
-	$(BIN)/python -m tests.on_postgres $(ARGS)
+	$(BIN)/python -m tests.on_postgres $(SPREAD) $(ARGS)
 
 lint: export METACROWD_HOME = .venv/lint-home
 lint: .venv/.installed-lint .venv/.installed-test ## Check style, types, layers and migrations
