@@ -66,9 +66,12 @@ def fill() -> None:
         finished, truths = _project(owner, "sarcasm.csv", SARCASM, gold=40)
         for worker in crowd:
             join(finished, worker.user)
-        for most in (12, *[2] * 12):
+        for worker in crowd:
+            worker.work_on(finished, truths, finished.test_size)
+        given = 0
+        while given < (given := finished.answers.count()):
             for worker in crowd:
-                worker.work_on(finished, truths, most)
+                worker.work_on(finished, truths, most=2)
             aggregate_project(finished.pk)
         set_status(finished, Status.CLOSED)
 
