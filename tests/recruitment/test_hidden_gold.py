@@ -121,3 +121,15 @@ def test_with_no_gold_careless_workers_are_flagged_and_nothing_else_happens():
     assert flags == ["too_fast", "", "", "", "", "", "one_key", "at_chance"]
     assert len(call(project, "workers/?show=careless")["results"]) == 3
     assert {worker.admission.state for worker in workers} == {"finished"}
+
+
+def test_after_a_break_gold_comes_back_in_its_place_or_not_at_all(later):
+    project = make.project(tasks=60, gold=60, answers_per_task=1, gold_rate=0.5)
+    worker = Worker(project)
+    before = worker.take(16)
+    later(minutes=11)
+    assert gold_among(task["posts"][0] for task in before) > 2
+    assert worker.take(16) == before
+    later(minutes=11)
+    Worker(project).answer_all()
+    assert worker.take(16) == []

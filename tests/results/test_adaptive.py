@@ -240,3 +240,8 @@ def test_predictions_are_kept_only_if_asked_and_give_the_surprisingly_popular_la
     row = labels(project)["t0"]
     assert (row["label"], row["methods"]["majority"]["label"]) == ("no", "yes")
     assert plain.project.answers.get().prediction is None
+
+
+def test_a_fixed_number_is_forgotten_on_switching_to_a_target():
+    project = change_project(make.draft(tasks=3, gold=2, answers_per_task=9), answers_per_task=None)
+    assert set(project.tasks.values_list("need", "wanted")) == {(2, 2)}

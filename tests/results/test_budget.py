@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
 from metacrowd.projects.editing import change_project
+from metacrowd.recruitment.admission import decide_by_hand
 from metacrowd.recruitment.budget import projects_to_reclaim, reclaim
+from metacrowd.recruitment.models import State
 from metacrowd.results.aggregating import aggregate_project
 from metacrowd.results.deciding import decide
 from tests import factories as make
@@ -83,17 +85,51 @@ def test_a_lapsed_lease_keeps_its_room_for_a_day(later):
     assert sorted(counts(project).values()) == [1, 1]
 
 
-def test_a_test_is_not_begun_without_room_to_finish_it():
-    project = make.adaptive(tasks=3, gold=5, screening="performance", budget_answers=12)
-    first, second, third = (Worker(project) for _ in range(3))
-    first.do(5), second.do(2), third.do(2), first.do(3)
-    assert (second.state(), second.admission.reason) == (
-        "screened_out",
-        "The budget ran out during their test.",
-    )
-    assert (project.answers.count(), set(counts(project).values())) == (12, {1})
-    with pytest.raises(ValidationError, match="all the answers"):
+def test_tests_leave_an_answer_for_every_task_while_anyone_is_at_work(later):
+    project = make.adaptive(30, 10, screening="performance", test_length=10, budget_answers=60)
+    workers = [Worker(project) for _ in range(3)]
+    with pytest.raises(ValidationError, match="all the people"):
         Worker(project)
+    for worker in workers:
+        worker.do(10)
+    workers[0].do(15)
+    later(minutes=6)
+    assert Worker(project).state() == "working"  # or nobody might ever do the rest
+
+
+def test_a_worker_whose_test_the_budget_cannot_finish_is_told_so():
+    project = make.adaptive(tasks=3, gold=5, screening="performance", budget_answers=20)
+    worker = Worker(project)
+    change_project(project, budget_answers=2)
+    assert (len(worker.do(5)), worker.state()) == (2, "screened_out")
+    assert worker.admission.reason == "The budget ran out during their test."
+
+
+def test_an_ample_budget_holds_up_no_share():
+    project = make.project(tasks=20, tasks_per_worker=20, budget_answers=10_000)
+    workers = [Worker(project) for _ in range(2)]
+    workers[0].do(3)
+    aggregate_project(project.pk)
+    assert [len(worker.do(99)) for worker in [*workers, Worker(project)]] == [17, 20, 20]
+
+
+def test_a_task_whose_answers_are_set_aside_counts_as_unanswered():
+    project = make.adaptive(tasks=20, budget_answers=30)
+    blocked = Worker(project)
+    blocked.do(5)
+    decide_by_hand(blocked.admission, State.BLOCKED, project.owner)
+    aggregate_project(project.pk)
+    run_out(project, [make.truth] * 3)
+    assert (project.labels.count(), project.answers.count()) == (20, 30)
+
+
+def test_a_worker_waits_while_anothers_lease_holds_the_last_of_the_budget():
+    project = make.project(tasks=2, answers_per_task=1, budget_answers=2)
+    holder, other = Worker(project), Worker(project)
+    [task] = holder.take()
+    assert (len(other.do(9)), other.state()) == (1, "waiting")
+    holder.send({"lease": task["lease"], "skip": True})
+    assert len(other.do(9)) == 1
 
 
 @pytest.mark.django_db(transaction=True)

@@ -135,3 +135,10 @@ def test_the_task_list_can_be_searched_and_filtered(query, found):
     assert [row["task"] for row in call(project, f"tasks/?{query}")["results"]] == found
     page = make.pages(project.owner).get(f"/projects/{project.pk}/tasks/?{query}")
     assert [task.name for task in page.context["page"]] == found
+
+
+def test_a_reviewed_task_leaves_the_shares_that_hold_it():
+    project = make.project(tasks=3, tasks_per_worker=3)
+    worker = Worker(project)
+    call(project, "review/", {"task": "t1", "label": "no"})
+    assert sorted(worker.answer_all()[0]) == ["t0", "t2"]

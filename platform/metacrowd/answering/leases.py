@@ -33,6 +33,7 @@ class Held:
     lease: int
     task: int
     posts: list[str]
+    probe: bool = False
 
 
 def offer_test(admission: Admission, project: Project, want: int, now: datetime) -> list[Held]:
@@ -52,10 +53,9 @@ def offer_work(admission: Admission, project: Project, want: int, now: datetime)
     if (need := want - len(live)) > 0 and want > 1:
         need = min(want, _fair_share(admission.project_id, want, now)) - len(live)
     if need > 0 and lapsed:
-        locked = lock("projects_task", [held.task for held in lapsed], skip_locked=True)
-        free = _with_room(locked, now)[:need]
-        live += [held for held in lapsed if held.task in free]
-        lapsed = [held for held in lapsed if held.task not in free]
+        free = _renewable(lapsed, now)[:need]
+        live += free
+        lapsed = [held for held in lapsed if held not in free]
         need -= len(free)
     found = _free_tasks(admission, affordable(admission, project, need), now)
     # At the limit, lapsed leases must be answered before new ones can be had.
@@ -65,6 +65,20 @@ def offer_work(admission: Admission, project: Project, want: int, now: datetime)
     if moved := [place for task in tasks if (place := found.get(task)) is not None]:
         admission.cursor = moved[-1]
     return (live + grant(admission, tasks, now))[:want]
+
+
+def _renewable(lapsed: list[Held], now: datetime) -> list[Held]:
+    """Return the lapsed leases whose tasks still have room, in their order.
+
+    Hidden gold shares the fate of its neighbour. If it alone came back, that would mark it.
+    """
+    work = [held.task for held in lapsed if not held.probe]
+    free = _with_room(lock("projects_task", work, skip_locked=True), now)
+    kept, back = [], bool(work) and work[0] in free
+    for held in lapsed:
+        back = back if held.probe else held.task in free
+        kept += [held] * back
+    return kept
 
 
 def has_work(admission: Admission, project: Project, now: datetime) -> bool:
@@ -87,16 +101,16 @@ def held_by(admission: Admission, now: datetime) -> tuple[list[Held], list[Held]
     """Return a worker's unanswered leases: the live ones, and those lapsed or no longer wanted."""
     live: list[Held] = []
     lapsed: list[Held] = []
-    for lease, task, posts, is_live in sql(
-        "SELECT l.id, t.id, t.posts,"
-        " t.in_test OR t.probe OR (l.expires_at > %s AND t.answer_count < t.wanted)"
+    for lease, task, posts, probe, is_live in sql(
+        "SELECT l.id, t.id, t.posts, t.probe,"
+        " t.in_test OR (l.expires_at > %s AND (t.probe OR t.answer_count < t.wanted))"
         " FROM projects_lease l JOIN projects_task t ON t.id = l.task_id"
         " WHERE l.project_id = %s AND l.worker_id = %s AND NOT l.closed ORDER BY l.id",
         now,
         admission.project_id,
         admission.worker_id,
     ):
-        (live if is_live else lapsed).append(Held(lease, task, json.loads(posts)))
+        (live if is_live else lapsed).append(Held(lease, task, json.loads(posts), probe))
     return live, lapsed
 
 

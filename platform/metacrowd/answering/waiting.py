@@ -1,5 +1,7 @@
 """Whether a worker who can be given no task just now should wait for one."""
 
+from django.utils import timezone
+
 from metacrowd.database import sql
 from metacrowd.projects.models import Project
 from metacrowd.recruitment.budget import budget_left
@@ -20,7 +22,9 @@ def may_get_work(admission: Admission, project: Project) -> bool:
 
     if project.answer_limit is not None:
         if not budget_left(project, admission):
-            return False
+            held = project.leases.filter(closed=False, expires_at__gt=timezone.now())
+            # One of those may yet be skipped, which would free its room.
+            return held.exists() and could_answer("t.answer_count < t.wanted")
         if could_answer("t.wanted < t.need AND NOT t.probe AND t.answer_count < t.need"):
             return True
     if not project.has_shares and could_answer("t.answer_count < t.wanted"):

@@ -50,8 +50,7 @@ FIXED_ONCE_OPEN = {
     **dict.fromkeys(["screening", "test_length", "tasks_per_worker", "study"], SAME_TESTS),
 }
 FIXED_ONCE_ANSWERED = ["pay_per_answer", "currency"]
-PLANNED = {"answers_per_task", "target_probability", "min_answers", "max_answers", "gold_rate"}
-PLANNED |= {"answer_limit"}
+STOPPING = {"answers_per_task", "target_probability", "min_answers", "max_answers"}
 
 
 def create_project(owner: User, **settings: Any) -> Project:
@@ -85,8 +84,8 @@ def change_project(project: Project, **settings: Any) -> Project:
         project.save(update_fields=changed)
         if "choices" in changed:
             _respell_gold(project)
-        if changed & PLANNED:
-            reset_wants(project)
+        if changed & {*STOPPING, "gold_rate", "answer_limit"}:
+            reset_wants(project, afresh=bool(changed & STOPPING))
             plan_again(project.pk)
     return project
 

@@ -7,7 +7,7 @@ from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project, Status
-from metacrowd.projects.wanting import hide_gold
+from metacrowd.projects.wanting import hide_gold, reset_wants
 
 SHORTEST_TEST = 5
 ACTIONS = {"open": Status.OPEN, "pause": Status.PAUSED, "close": Status.CLOSED}
@@ -27,7 +27,7 @@ def set_status(project: Project, status: Status) -> Project:
         project.archived &= status == Status.CLOSED
         project.save(update_fields=["status", "archived", "test_size", "one_key_score"])
         if opening:
-            hide_gold(project)
+            (hide_gold if project.answer_limit is None else reset_wants)(project)
         if status == Status.CLOSED:
             enqueue("credit_time", project.pk)
     return project

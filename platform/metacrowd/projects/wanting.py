@@ -16,11 +16,16 @@ def first_wants(project: Project) -> dict[str, Any]:
     return {"need": project.least_answers, "wanted": wanted}
 
 
-def reset_wants(project: Project) -> None:
-    """Bring the tasks in line with new settings. The caller has locked the project."""
-    least = Greatest(project.least_answers, "asked")
-    need = Greatest(least, Least("need", project.max_answers)) if project.is_adaptive else least
-    wanted = need if project.answer_limit is None else Least(need, Greatest("answer_count", 1))
+def reset_wants(project: Project, *, afresh: bool = False) -> None:
+    """Bring the tasks in line with the settings. The caller has locked the project.
+
+    `afresh` forgets what the plan has added under an earlier rule for stopping.
+    """
+    need = Greatest(project.least_answers, "asked") if afresh else F("need")
+    at_once = 1 if project.buys_in_waves else project.least_answers
+    wanted = (
+        need if project.answer_limit is None else Least(need, Greatest("answer_count", at_once))
+    )
     tasks = project.tasks.filter(in_test=False).exclude(stop__in=[Stop.REVIEWED, Stop.REPORTED])
     _update(tasks, need=need, wanted=wanted, probe=False)
     hide_gold(project)

@@ -14,7 +14,12 @@ from metacrowd.recruitment.admission import screen
 from metacrowd.recruitment.consent import record_version
 from metacrowd.recruitment.marks import Marks, is_blocked
 from metacrowd.recruitment.models import Admission, Invite
-from metacrowd.recruitment.places import has_work_to_give, hold_intake, places_left
+from metacrowd.recruitment.places import (
+    can_pay_for_a_test,
+    has_work_to_give,
+    hold_intake,
+    places_left,
+)
 
 NOT_OPEN: dict[str, str] = {
     Status.DRAFT: "This project has not opened yet.",
@@ -53,7 +58,7 @@ def why_not_join(door: Door, worker: User | None, marks: Marks) -> str | None:
         return "This invitation is for a known worker. Open your private link first, then this."
     if is_blocked(project, worker, marks):
         return "This project is not open to you."
-    if places_left(project) == 0:
+    if places_left(project) == 0 or not can_pay_for_a_test(project):
         return "This project has all the people that it needs. Thank you for coming."
     return None if has_work_to_give(project) else NO_WORK
 

@@ -3,14 +3,14 @@
 import random
 from datetime import datetime, timedelta
 
-from django.db.models import F
+from django.db.models import F, Sum
 from django.utils import timezone
 
 from metacrowd.database import MAX_ID, batches, insert, sql
 from metacrowd.projects.models import LARGEST_SHARE, Lease, Project
 from metacrowd.recruitment.budget import budget_left, can_spare
 from metacrowd.recruitment.hidden_gold import gold_rate, pick_gold
-from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake
+from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake, State
 
 RESERVED_FOR = timedelta(hours=1)  # from the worker's last request
 RESERVED_WHILE_AWAY = timedelta(days=2)  # for one whom the requester admits
@@ -35,8 +35,20 @@ def places_left(project: Project) -> int | None:
     return max(0, project.max_workers - project.admissions.filter(state__in=HOLDS_A_PLACE).count())
 
 
+def can_pay_for_a_test(project: Project) -> bool:
+    """While anyone is at work, a newcomer's test must leave an answer for each unanswered task."""
+    if project.answer_limit is None or not project.test_size:
+        return True
+    now = timezone.now()
+    testing = project.admissions.filter(state=State.TESTING, seen_at__gt=now - MEMORY_TEST_TAKES)
+    begun = testing.aggregate(left=Sum(project.test_size - F("answer_count"), default=0))["left"]
+    if budget_left(project) <= (cost := begun + project.test_size):
+        return False
+    return can_spare(project, cost) or not active_workers(project.pk, now)
+
+
 def has_work_to_give(project: Project) -> bool:
-    if project.answer_limit is not None and budget_left(project) <= project.test_size:
+    if project.answer_limit is not None and not budget_left(project):
         return False
     if project.study or (project.is_adaptive and project.is_stale()):
         return True

@@ -13,7 +13,8 @@ from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.models import Project, Task
 from metacrowd.results import inputs, planning
 from metacrowd.results.allotting import allot
-from metacrowd.results.inputs import TASK, WORKER, Knowledge, Row, TaskState
+from metacrowd.results.blinding import blind_answers, fair_counts
+from metacrowd.results.inputs import TASK, WORKER, Knowledge, Row
 from metacrowd.results.models import Latest, Turn
 from metacrowd.results.runs import full_run
 from metacrowd.results.standing import update_standing
@@ -68,6 +69,8 @@ def aggregate_project(project_id: int) -> None:
     try:
         _run(Project.objects.get(pk=project_id), turn)
     except Exception:
+        if not Project.objects.filter(pk=project_id).exists():
+            return  # it was deleted meanwhile
         turn.update(seconds=0, next_at=timezone.now())  # so that the job's own retry gets to run
         raise
     seconds = time.monotonic() - started
@@ -91,7 +94,8 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
     # A task first answered just now was not read above, and waits for the next run.
     rows = [row for row in rows if row[TASK] in tasks]
     counted = [row for row in rows if row[WORKER] not in known.set_aside]
-    crowd, results, blind = _fit(project, counted, _for_checking(rows, tasks, known), known)
+    fair = fair_counts(tasks, counted)
+    crowd, results, blind = _fit(project, counted, blind_answers(rows, tasks, known, fair), known)
     labels = dict(votes_of(results))
     seen = planning.outlooks(project, results["calibrated"])
     if blind is not results:
@@ -103,7 +107,7 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
                 seen[task] = outlook._replace(answers=seen[task].answers)
 
     run, caches = full_run(project, rows, known, results["calibrated"].fit)
-    summary = summarise(project, tasks, labels, crowd)
+    summary = summarise(project, tasks, labels, crowd, fair)
     with writing():
         if not turn.select_for_update():
             return  # a later run has taken over
@@ -124,24 +128,6 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
         with writing():
             Project.objects.filter(pk=project.pk).update(edits_done=project.edits)
     enqueue("score_workers", project.pk)
-
-
-def _for_checking(rows: list[Row], tasks: dict[int, TaskState], known: Knowledge) -> list[Row]:
-    """Return the answers on which gold is labelled blind, so that the result does not flatter.
-
-    Hidden gold keeps only as many as an ordinary task would have had. Gold also keeps the answers
-    of workers who were paused, since their errors on it are why they were.
-    """
-    left = {task.id: task.need for task in tasks.values() if task.probe}
-    kept = []
-    for row in rows:
-        if (task := row[TASK]) in left:
-            left[task] -= 1
-            if left[task] < 0:
-                continue
-        if row[WORKER] not in known.set_aside or tasks[task].gold:
-            kept.append(row)
-    return kept
 
 
 def _fit(

@@ -6,6 +6,7 @@ find better uses for it.
 """
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from django.db.models import F
 from django.utils import timezone
@@ -17,31 +18,53 @@ from metacrowd.recruitment.budget import budget_left
 SMALLEST_ROUND = 20
 
 
+class Needy(NamedTuple):
+    id: int
+    answers: int
+    need: int
+    wanted: int
+    set_aside: int
+    offered: int
+
+    def up_to(self, counted: int | None) -> int:
+        """Return the answers that it needs in all to have this many that count."""
+        return min(self.need, self.set_aside + counted) if counted else self.need
+
+
 def allot(project: Project) -> None:
     if project.answer_limit is None or project.study:
         return
     # A live lease is for one of the missing answers, so its room is still to be shared out.
     live = project.leases.filter(closed=False, expires_at__gt=timezone.now())
     left = budget_left(project) + live.filter(task__answer_count__lt=F("task__wanted")).count()
-    tasks = sql(
-        "SELECT id, answer_count, need, wanted,"
-        " CASE WHEN answer_count < %s THEN (SELECT count(*) FROM projects_lease l"
-        " WHERE l.task_id = t.id) ELSE answer_count END"
-        " FROM projects_task t WHERE project_id = %s AND answer_count < need AND NOT probe"
-        " ORDER BY gain DESC, position",
-        *(project.least_answers, project.pk),
-    )
-    given = {task: count for task, count, *_ in tasks}
+    tasks = _needy(project)
+    given = {task.id: task.answers for task in tasks}
     for level in (1, project.least_answers, None):
         if level is None:
             left = min(left, max(SMALLEST_ROUND, left // 2))
-        for task, _, need, *_ in tasks:
-            more = max(0, min(left, min(need, level or need) - given[task]))
-            given[task], left = given[task] + more, left - more
+        for task in tasks:
+            more = max(0, min(left, task.up_to(level) - given[task.id]))
+            given[task.id], left = given[task.id] + more, left - more
         # A task that was offered and skipped, or is with a slow worker, holds up nobody.
-        if level and any(offered < min(level, need) for _, _, need, _, offered in tasks):
+        if level and project.buys_in_waves and any(t.offered < t.up_to(level) for t in tasks):
             break
-    _write([(task, given[task]) for task, _, _, wanted, _ in tasks if given[task] != wanted])
+    _write([(task.id, given[task.id]) for task in tasks if given[task.id] != task.wanted])
+
+
+def _needy(project: Project) -> list[Needy]:
+    """Return the tasks that need answers, those that would gain most first."""
+    least = project.least_answers
+    rows = sql(
+        "SELECT id, answer_count, need, wanted,"
+        # Until it is contested, a task needs its least on top of the answers set aside.
+        " CASE WHEN contested THEN 0 WHEN asked > %s THEN need - asked ELSE need - %s END,"
+        " CASE WHEN contested THEN answer_count"
+        " ELSE (SELECT count(*) FROM projects_lease l WHERE l.task_id = t.id) END"
+        " FROM projects_task t WHERE project_id = %s AND answer_count < need AND NOT probe"
+        " ORDER BY gain DESC, position",
+        *(least, least, project.pk),
+    )
+    return list(map(Needy._make, rows))
 
 
 def _write(changes: list[tuple[int, int]]) -> None:

@@ -11,6 +11,7 @@ from metacrowd.database import writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.choices import match, not_a_choice
 from metacrowd.projects.models import Project, Status, Stop, Task
+from metacrowd.recruitment.models import Reservation
 from metacrowd.results import inputs, labels
 from metacrowd.results.models import Review, Verdict
 from metacrowd.results.runs import latest_fit
@@ -107,6 +108,8 @@ def _settle(project: Project, task: Task, by: User, label: str, gold: bool) -> N
     verdict = Verdict.GOLD if gold else Verdict.CONFIRMED if choice == crowds else Verdict.CORRECTED
     fields = {"project": project, "verdict": verdict, "label": choice, "by": by}
     Review.objects.update_or_create(task=task, defaults=fields)
+    if not project.study:
+        Reservation.objects.filter(task=task).delete()
     task.stop, task.contested = Stop.REVIEWED, False
     task.need = task.wanted = min(task.wanted, task.answer_count)
 

@@ -19,6 +19,7 @@ def summarise(
     tasks: dict[int, TaskState],
     labels: dict[int, tuple[int, Votes]],
     crowd: aggregation.Crowd,
+    fair: dict[int, int],
 ) -> dict[str, Any]:
     """Count the labelled tasks outside the performance test, for each method.
 
@@ -35,7 +36,7 @@ def summarise(
             continue
         patterns[state.gold or reviewed.get(task), *(vote[0] for vote in votes.values())] += 1
         # Gold with fewer answers than any ordinary task would get says nothing about those.
-        if state.gold and (answers >= project.least_answers or not state.probe):
+        if state.gold and answers >= min(project.least_answers, fair.get(task, 0)):
             for method, (label, probability, _) in votes.items():
                 cells = gold.setdefault(method, {})
                 cells.setdefault((state.gold, label, bin_of(probability)), []).append(probability)

@@ -164,6 +164,16 @@ class Project(models.Model):
         return self.answers_per_task or self.max_answers
 
     @property
+    def buys_in_waves(self) -> bool:
+        """Whether no task gets a second answer until all have been offered one.
+
+        Shares are set aside at once, so with enough budget they do not wait for that.
+        """
+        if self.answer_limit is None:
+            return False
+        return not self.has_shares or self.answer_limit < self.least_answers * self.task_count
+
+    @property
     def gold_share(self) -> float:
         return USUAL_GOLD_RATE * self.is_adaptive if self.gold_rate is None else self.gold_rate
 
