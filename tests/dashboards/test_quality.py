@@ -134,10 +134,10 @@ def test_the_method_is_switched_from_the_page_and_buys_no_answers():
 
 
 def test_gold_is_cut_short_as_often_as_a_budget_cuts_ordinary_tasks():
-    project = make.adaptive(60, 10, gold_rate=0.5, budget_answers=90, min_answers=3, min_accuracy=0)
+    project = make.adaptive(60, 40, gold_rate=0.5, budget_answers=90, min_answers=3, min_accuracy=0)
     workers = [Worker(project) for _ in range(3)]
     for worker in workers:
         worker.do(30)
     aggregate_project(project.pk)
-    assert project.answers.exclude(task__gold="").count() > 15
+    assert project.tasks.filter(probe=True, answer_count__gt=1).exists()
     assert {row["answers"] for row in labels(project).values()} == {1}
