@@ -45,8 +45,16 @@ def read_people(folder: Path) -> dict[str, Given]:
     return people
 
 
-def answer_all(worker: Client, project: dict[str, Any], given: Given) -> None:
+def read_truth(folder: Path) -> dict[str, str]:
+    return {row["task"]: row["label"] for row in read_rows(folder / "truth.csv")}
+
+
+def answers_to(tasks: list[dict[str, Any]], given: Given) -> list[dict[str, Any]]:
     """Answer as this person did, skipping the tasks that they never saw."""
+    return [{"lease": t["lease"]} | given.get(t["posts"][0], {"skip": True}) for t in tasks]
+
+
+def answer_all(worker: Client, project: dict[str, Any], given: Given) -> None:
     answers: list[dict[str, Any]] = []
     while True:
         reply = worker.call(f"projects/{project['id']}/work/", {"answers": answers, "want": 20})
@@ -54,16 +62,12 @@ def answer_all(worker: Client, project: dict[str, Any], given: Given) -> None:
             raise RuntimeError(f"The server did not take a person's answers: {reply}")
         if reply["state"] == "finished":
             return worker.connection.close()
-        answers = [
-            {"lease": task["lease"]} | given.get(task["posts"][0], {"skip": True})
-            for task in reply["tasks"]
-        ]
+        answers = answers_to(reply["tasks"], given)
         time.sleep(0 if answers else 0.05)
 
 
 def replay(admin: Client, folder: Path) -> Outcome:
-    people = read_people(folder)
-    truth = {row["task"]: row["label"] for row in read_rows(folder / "truth.csv")}
+    people, truth = read_people(folder), read_truth(folder)
     rows = [
         {"task": task, "worker": name} | answer
         for name, given in people.items()
