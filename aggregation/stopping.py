@@ -10,11 +10,14 @@ LOOK_AHEAD = 3
 WORTH = 0.02
 
 
-def needs_more(result: Result, target: float = 0.8, max_answers: int = 9) -> Flags:
+def needs_more(
+    result: Result, target: float = 0.8, max_answers: int = 9, *, worth: float = WORTH
+) -> Flags:
     """Say, for each of `result.tasks`, whether to buy another answer.
 
     A task stops at the target probability, at `max_answers`, or if it is gold. With `calibrated`,
-    it also stops where more answers would hardly ever change its label. A vote's share is no
+    it also stops where more answers would hardly ever change its label: where the next would
+    remove less than `worth` of the error that the target allows. A vote's share is no
     probability, and is 1 after a single answer, so each choice is first given one vote more.
 
     >>> from aggregation import aggregate
@@ -31,7 +34,7 @@ def needs_more(result: Result, target: float = 0.8, max_answers: int = 9) -> Fla
         chance = (chance * answers + 1) / (answers + max(len(result.choices), 2))
     more = (chance < target) & (answers < max_answers) & ~result.gold
     if result.fit:
-        more &= gain_of_more(result, max_answers) > WORTH * (1 - target)
+        more &= gain_of_more(result, max_answers) > worth * (1 - target)
     return np.asarray(more)
 
 

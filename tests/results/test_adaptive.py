@@ -13,6 +13,7 @@ from metacrowd.results import aggregating
 from metacrowd.results.aggregating import aggregate_project, aggregate_when_due
 from metacrowd.results.deciding import decide
 from metacrowd.results.models import Latest, Turn
+from metacrowd.results.planning import Outlook, plan_task
 from tests import factories as make
 from tests.factories import Worker, answer
 from tests.results.scenes import call, counts, labels, noisy, run_out
@@ -245,3 +246,14 @@ def test_predictions_are_kept_only_if_asked_and_give_the_surprisingly_popular_la
 def test_a_fixed_number_is_forgotten_on_switching_to_a_target():
     project = change_project(make.draft(tasks=3, gold=2, answers_per_task=9), answers_per_task=None)
     assert set(project.tasks.values_list("need", "wanted")) == {(2, 2)}
+
+
+@pytest.mark.parametrize(
+    ("stop", "clearly", "need"),
+    [("", False, 4), ("target", False, 4), ("unsettled", False, 3), ("unsettled", True, 4)],
+)
+def test_an_unsettled_task_reopens_only_for_a_clear_gain(stop, clearly, need):
+    project = make.adaptive(tasks=1)
+    [task] = aggregating.inputs.task_states(project, "TRUE").values()
+    outlook = Outlook(answers=3, probability=0.7, more=True, clearly_more=clearly)
+    assert plan_task(project, task._replace(stop=stop), outlook, given=3).need == need

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 import aggregation
+from aggregation.stopping import WORTH
 from metacrowd.database import batches, lock, slots, sql, writing
 from metacrowd.projects.models import Project, Stop
 from metacrowd.results.inputs import TaskState
@@ -21,6 +23,7 @@ class Outlook(NamedTuple):
     answers: int = 0
     probability: float = 0.0
     more: bool = True
+    clearly_more: bool = True
     gain: float = 0.0
 
 
@@ -33,12 +36,14 @@ class Plan(NamedTuple):
 
 def outlooks(project: Project, result: aggregation.Result) -> dict[int, Outlook]:
     blind = replace(result, gold=np.zeros_like(result.gold))
-    more = aggregation.needs_more(blind, project.target_probability, project.max_answers)
+    needs = partial(aggregation.needs_more, blind, project.target_probability, project.max_answers)
+    more, clearly = needs(), needs(worth=2 * WORTH)
     gain = np.zeros(len(more))
     if project.answer_limit is not None:
         gain = aggregation.gain_of_more(blind, project.max_answers).round(3)
     found = zip(
-        *(x.tolist() for x in (result.answers, result.probability, more, gain)), strict=True
+        *(x.tolist() for x in (result.answers, result.probability, more, clearly, gain)),
+        strict=True,
     )
     return dict(zip(result.tasks.tolist(), map(Outlook._make, found), strict=True))
 
@@ -55,7 +60,8 @@ def plan_task(project: Project, task: TaskState, outlook: Outlook, given: int) -
         return Plan(given - counted + least, gain=outlook.gain)
     if not project.is_adaptive:
         return Plan(given - counted + least, Stop.CAP.value)
-    if outlook.more:
+    # Each of many fits moves a task a little, and one of them would always undo a narrow stop.
+    if outlook.clearly_more if task.stop == Stop.UNSETTLED else outlook.more:
         return Plan(given + 1, contested=True, gain=outlook.gain)
     if outlook.probability >= project.target_probability:
         return Plan(given, Stop.TARGET.value)
