@@ -1,12 +1,15 @@
 """A REST client, on the standard library so that it takes little of the cores that it shares."""
 
 import json
+import time
 from collections.abc import Iterator, Sequence
 from http.client import HTTPConnection, HTTPSConnection
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 from benchmarks.servers import wait_for
+
+IDLE_SECONDS = 5
 
 
 class Client:
@@ -16,14 +19,17 @@ class Client:
         self.url, parts = url, urlsplit(url)
         kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
         self.connection = kind(parts.netloc, timeout=300)
+        self.used = time.monotonic()
         self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
     def call(self, path: str, body: Any = None, method: str = "POST") -> Any:
         """GET a path under /api/v1/, or send a body to it."""
         method, data = ("GET", None) if body is None else (method, json.dumps(body).encode())
+        if time.monotonic() - self.used > IDLE_SECONDS:
+            self.connection.close()  # the server may have done so; the request opens another
         self.connection.request(method, f"/api/v1/{path}", data, self.headers)
         response = self.connection.getresponse()
-        reply = response.read()
+        reply, self.used = response.read(), time.monotonic()
         if response.status >= 400:
             raise RuntimeError(f"{method} {path} gave {response.status}: {reply.decode()}")
         return json.loads(reply)

@@ -62,7 +62,6 @@ def ours(tasks: int, seconds: float, batch: int, production: bool) -> str:
         admin = Client(site.url, site.add_user("admin", "admin"))
         project = admin.open_project([{"text": text} for text in texts(tasks)], answers_per_task=3)
         workers = [admin.recruit(project, f"simulated-{n}") for n in range(WORKERS)]
-        admin.connection.close()
         total, figures = drive([step_of(w, project, batch) for w in workers], seconds, 2 * tasks)
         if sum(row["answers"] for row in admin.settled_labels(project)) != total:
             raise SystemExit("The labels do not hold every answer that was acknowledged.")

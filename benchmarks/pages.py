@@ -57,11 +57,9 @@ def measure(site: Site, tasks: int) -> dict[str, float]:
         while given < 3 * tasks / WORKERS and (more := step()):
             given += more
 
-    admin.connection.close()
     workers = [admin.recruit(project, f"simulated-{n}") for n in range(WORKERS)]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(work, workers))
-    admin.connection.close()
     if len(admin.settled_labels(project)) < 0.99 * tasks:
         raise SystemExit("The crowd left tasks unanswered.")
 

@@ -88,7 +88,6 @@ def replay(admin: Client, folder: Path) -> Outcome:
     with ThreadPoolExecutor(4) as pool:
         done = pool.map(answer_all, workers, [project] * len(workers), people.values())
         list(track(done, "Replaying", len(workers), console=Console(stderr=True), transient=True))
-    admin.connection.close()  # it has been idle for longer than the server keeps one open
     labels = {row["task"]: row["methods"] for row in admin.settled_labels(project)}
     seconds = time.perf_counter() - started
 

@@ -21,7 +21,6 @@ def test_a_requester_with_no_gold_labels_a_sample_and_opens(site, admin, device)
     keys.move_on(page, "Your task")
     seen = keys.answer(page, 7, lambda n, posts: "12"[int(posts[0]) % 2] + ("5" if n else "1"))
     expect(page.get_by_text("There are 40 tasks, 6 with gold.")).to_be_visible()
-    owner.connection.close()
     gold = {task["posts"][0]: task["gold"] for task in owner.rows(f"{base}tasks/") if task["gold"]}
     assert gold == {post: ("yes", "no")[int(post) % 2] for [post] in seen[1:]}
     keys.follow(page, "Open the project", "button")

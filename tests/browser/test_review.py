@@ -40,7 +40,6 @@ def test_a_requester_checks_a_sample_and_reviews_by_keyboard(site, admin, owner,
         with page.expect_navigation():
             for key in presses:
                 page.keyboard.press(key)
-    client.connection.close()
     found = {row["task"]: (row["label"], row["review"]) for row in client.rows(f"{base}labels/")}
     assert shown[1] == shown[3]
     assert [found[shown[n]] for n in (0, 3, 4)] == [
@@ -52,7 +51,6 @@ def test_a_requester_checks_a_sample_and_reviews_by_keyboard(site, admin, owner,
 
 
 def test_a_disputed_task_is_offered_again_and_the_project_ends_by_itself(admin):
-    admin.connection.close()
     project = admin.open_project([{"text": "Disputed"}], max_answers=3)
     path = f"projects/{project['id']}/"
     for number, label in enumerate(["yes", "no", "no"]):

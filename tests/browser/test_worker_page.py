@@ -13,7 +13,6 @@ def start(admin, device):
     """Join a new project, and return the page and a function that waits for stored answers."""
 
     def begin(options=None, tasks=TASKS, **settings):
-        admin.connection.close()
         project, page = (
             admin.open_project(tasks, **{"answers_per_task": 3} | settings),
             device(**options or {}),
