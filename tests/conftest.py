@@ -1,3 +1,4 @@
+import random
 from datetime import timedelta
 
 import pytest
@@ -32,6 +33,12 @@ def _unless_skips_fail(report, config):
     if report.skipped and config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """Fix the order of tasks and the places of hidden gold, which the server draws at random."""
+    random.seed(0)
 
 
 @pytest.fixture

@@ -78,8 +78,8 @@ def test_a_task_reopens_when_a_later_fit_trusts_its_workers_less():
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(6, 46)])
     run_out(project, [make.truth] * 2)  # others show that the tasks can be done
     add_tasks(project, [NewTask("", f"t{n}", [f"t{n}"]) for n in range(46, 86)])
-    for worker in first:
-        gold, work = cycle([make.lie, make.truth]), noisy(0.5, worker.user.pk)
+    for number, worker in enumerate(first):
+        gold, work = cycle([make.lie, make.truth]), noisy(0.5, number)
         worker.answer_all(lambda p, g=gold, w=work: (next(g) if p[0] == "g" else w)(p), lambda _: 4)
     aggregate_project(project.pk)
     assert all(task.wanted > 2 for task in project.tasks.filter(name__in=["t0", "t1", "t5"]))
