@@ -64,6 +64,5 @@ class Work(Endpoint):
         none is valid. Sending an answer again changes nothing, so a call can always be repeated.
         """
         fields, submissions, malformed = self.batch.read(request.data)
-        fields.pop("answers", None)
         reply = work(project_id, self.user.pk, submissions, **fields)
         return batch_reply(reply, submissions, malformed)

@@ -15,6 +15,7 @@ from metacrowd.projects.submissions import (
     RefusedError,
     Submission,
     chosen,
+    keep_each,
 )
 from metacrowd.recruitment.admission import pause_for_errors
 from metacrowd.recruitment.hidden_gold import has_failed
@@ -60,12 +61,12 @@ def store(
     if not submissions:
         return []
     before = _records(admission, [submission.lease for submission in submissions])
-    after, refused = dict(before), []
-    for submission in submissions:
-        try:
-            after[submission.lease] = _apply(submission, after.get(submission.lease), project)
-        except RefusedError as refusal:
-            refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+    after = dict(before)
+
+    def keep(submission: Submission) -> None:
+        after[submission.lease] = _apply(submission, after.get(submission.lease), project)
+
+    refused = keep_each(submissions, keep)
     changed = {lease: record for lease, record in after.items() if record != before[lease]}
     answered = {lease: record for lease, record in changed.items() if record.label}
     new = [record.task for lease, record in answered.items() if not before[lease].label]

@@ -25,10 +25,10 @@ from metacrowd.projects.submissions import (
     ANSWERED,
     NOT_YOURS,
     Card,
-    Refusal,
     RefusedError,
     Submission,
     chosen,
+    keep_each,
 )
 
 CHOICES = ["old", "new"]
@@ -115,12 +115,7 @@ def take_test(
             test.phase = Phase.JUDGING
         trials = {trial.pk: trial for trial in test.words.order_by("pk")}
         leased = {} if test.phase == Phase.STUDY else trials
-        refused = []
-        for submission in submissions:
-            try:
-                _judge(leased.get(submission.lease), submission)
-            except RefusedError as refusal:
-                refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+        refused = keep_each(submissions, lambda one: _judge(leased.get(one.lease), one))
         left = [trial for trial in trials.values() if trial.said_old is None]
         if test.phase == Phase.JUDGING and not left:
             _finish(test, list(trials.values()))

@@ -10,10 +10,10 @@ from metacrowd.projects.models import Project
 from metacrowd.projects.submissions import (
     NOT_YOURS,
     Card,
-    Refusal,
     RefusedError,
     Submission,
     chosen,
+    keep_each,
 )
 
 LEAST_CONFIDENCE = 3  # a label that its own maker doubts would fail honest workers
@@ -29,12 +29,7 @@ def label_sample(project: Project, submissions: Sequence[Submission], want: int)
     """Store the requester's labels as gold, and return the next tasks. A lease is a task's id."""
     with writing():
         project = locked_draft(project, "A sample can be labelled")
-        refused = []
-        for submission in submissions:
-            try:
-                _label(project, submission)
-            except RefusedError as refusal:
-                refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+        refused = keep_each(submissions, lambda one: _label(project, one))
     have, wanted = project.tasks.exclude(gold="").count(), gold_wanted(project)
     unseen = project.tasks.filter(gold="", sampled=False).order_by("position")
     tasks = unseen.values_list("pk", "posts")[: max(0, min(want, wanted - have))]

@@ -1,6 +1,7 @@
 """A worker's batch of answers. The memory test and the work take and give the same shapes."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -46,6 +47,19 @@ class Submission:
 
 class RefusedError(Exception):
     """One answer cannot be kept. The others in its batch still are."""
+
+
+def keep_each(
+    submissions: Sequence[Submission], keep: Callable[[Submission], None]
+) -> list[Refusal]:
+    """Hand each answer to `keep`, and return why it refused any."""
+    refused = []
+    for submission in submissions:
+        try:
+            keep(submission)
+        except RefusedError as refusal:
+            refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+    return refused
 
 
 def chosen(submission: Submission, choices: list[str]) -> str:

@@ -13,10 +13,10 @@ from metacrowd.projects.submissions import (
     ANSWERED,
     NOT_YOURS,
     Card,
-    Refusal,
     RefusedError,
     Submission,
     chosen,
+    keep_each,
 )
 from metacrowd.results.models import Check
 
@@ -48,13 +48,8 @@ def current_sample(project: Project) -> QuerySet[Check]:
 
 def check_labels(project: Project, submissions: Sequence[Submission], want: int) -> dict[str, Any]:
     """Store the requester's labels, and return the next tasks, without the crowd's labels."""
-    refused = []
     with writing():
-        for submission in submissions:
-            try:
-                _store(project, submission)
-            except RefusedError as refusal:
-                refused.append(Refusal(lease=submission.lease, reason=str(refusal)))
+        refused = keep_each(submissions, lambda one: _store(project, one))
     waiting = project.checks.filter(label="").order_by("pk")
     tasks, total = waiting.values_list("pk", "task__posts")[:want], project.checks.count()
     return {
