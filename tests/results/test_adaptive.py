@@ -1,3 +1,5 @@
+import struct
+import zlib
 from datetime import timedelta
 from itertools import cycle
 
@@ -9,6 +11,7 @@ from metacrowd.projects.editing import change_project
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.recruitment.admission import decide_by_hand
 from metacrowd.recruitment.models import State
+from metacrowd.recruitment.own_data import delete_data
 from metacrowd.results import aggregating
 from metacrowd.results.aggregating import aggregate_project, aggregate_when_due
 from metacrowd.results.deciding import decide
@@ -197,6 +200,24 @@ def test_every_label_can_be_made_again_from_its_run_whatever_happened_since():
         place = result.tasks.tolist().index(row["task"])
         made = result.labels[place], pytest.approx(result.probability[place])
         assert (row["label"], row["probability"]) == made
+
+
+def test_a_deleted_workers_memory_score_leaves_every_run(django_capture_on_commit_callbacks):
+    project = make.project(4, screening="metacognition", min_auroc2=0)
+    gone, stays = Worker(project), Worker(project)
+    for worker, sure in ((gone, 13), (stays, 20)):
+        make.remember(worker.user, [0, 0, 0, 1, 149], [sure, 0, 0, 0, 50 - sure])
+        worker.answer_all()
+    aggregate_project(project.pk)
+    score, first = gone.admission.auroc2, f"runs/{project.runs.get().pk}/"
+    assert score in call(project, first)["inputs"]["pretests"]["auroc2"]
+    with django_capture_on_commit_callbacks(execute=True):
+        delete_data(gone.user)
+    left = {"worker": [stays.user.name], "auroc2": [stays.admission.auroc2]}
+    assert call(project, first)["inputs"]["pretests"] == left
+    assert str(score).encode() not in zlib.decompress(project.runs.get().inputs)
+    assert struct.pack(">d", score) not in zlib.decompress(Latest.objects.get().seen)
+    assert project.is_stale()  # so the fit is replaced too
 
 
 def test_contested_tasks_go_first_to_trusted_workers_and_to_anyone_in_the_end():

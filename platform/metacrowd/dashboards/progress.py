@@ -14,8 +14,8 @@ from metacrowd.recruitment.budget import budget_left
 from metacrowd.recruitment.hidden_gold import is_scarce
 from metacrowd.recruitment.models import HOLDS_A_PLACE, State
 from metacrowd.recruitment.places import active_workers, places_left
+from metacrowd.results.completion import why_finished
 from metacrowd.results.tallying import LIVE, Group, answers_in_all, task_groups
-from metacrowd.results.webhooks.finishing import why_finished
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
 """All that the site holds about a worker: handing it to them, and deleting it."""
 
 import secrets
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q
 
 from metacrowd.accounts.models import User, new_secret
 from metacrowd.database import lock, writing
 from metacrowd.pretests.models import MemoryTest, Phase
 from metacrowd.projects.models import Status
+from metacrowd.projects.wanting import plan_again
 from metacrowd.recruitment.ending import credit_time, final_score, receipt
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, Participant, Remnant, State
 from metacrowd.recruitment.pay.ledger import line_of
@@ -139,6 +142,8 @@ def _keep_remnant(admission: Admission) -> Remnant:
 
 def _anonymise(admission: Admission) -> None:
     release(admission)
+    if admission.auroc2 is not None and admission.answer_count:  # the latest fit leans on it
+        transaction.on_commit(partial(plan_again, admission.project_id), robust=True)
     admission.decisions.all().delete()
     Participant.objects.filter(admission=admission).delete()
     blank = Admission(outcome="")

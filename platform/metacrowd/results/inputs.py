@@ -65,16 +65,19 @@ def imported_workers(project: Project) -> set[int]:
     return set(project.admissions.filter(state=State.IMPORTED).values_list("worker", flat=True))
 
 
-def memory_scores(project: Project) -> dict[int, float]:
-    """Return the AUROC2 of each worker with a sound memory test, if the project uses that test."""
+def _memory_tests(project: Project) -> list[tuple[int, int, Any]]:
+    """Return the worker, id and AUROC2 of each sound memory test, if the project uses that test."""
     tests = MemoryTest.objects.filter(
         worker__admissions__project=project, current=True, flag="", auroc2__isnull=False
     )
-    scores: Any = tests.values_list("worker", "auroc2") if project.has_memory_test else []
-    return dict(scores)
+    return list(tests.values_list("worker", "pk", "auroc2")) if project.has_memory_test else []
 
 
-def as_pretests(auroc2: dict[int, float]) -> dict[str, list[Any]]:
+def memory_scores(project: Project) -> dict[int, float]:
+    return {worker: auroc2 for worker, _, auroc2 in _memory_tests(project)}
+
+
+def as_pretests(auroc2: dict[Any, float]) -> dict[str, list[Any]]:
     return {"worker": list(auroc2), "auroc2": list(auroc2.values())}
 
 
@@ -130,6 +133,7 @@ class Knowledge:
 
     gold: dict[int, str]
     auroc2: dict[int, float]
+    memory_tests: dict[int, int]  # the ids of those that gave `auroc2`
     set_aside: dict[int, bool]
     choices: dict[int, list[str]]
     topics: dict[int, str]
@@ -140,7 +144,10 @@ class Knowledge:
         gold |= dict(project.reviews.filter(verdict=Verdict.GOLD).values_list("task", "label"))
         ignored = dict.fromkeys(set_aside(project), True)
         gold = {task: label for task, label in gold.items() if task in tasks}
-        return cls(gold, memory_scores(project), ignored, *Traits.of(project))
+        tests = _memory_tests(project)
+        scores = {worker: auroc2 for worker, _, auroc2 in tests}
+        ids = {worker: test for worker, test, _ in tests}
+        return cls(gold, scores, ids, ignored, *Traits.of(project))
 
     @property
     def traits(self) -> Traits:

@@ -23,6 +23,7 @@ from metacrowd.results.inputs import (
     Knowledge,
     Row,
     Traits,
+    as_pretests,
     columns,
 )
 from metacrowd.results.models import Latest, Run
@@ -30,7 +31,8 @@ from metacrowd.results.models import Latest, Run
 VERSION = version("metacrowd")
 SETTINGS = ["method", "choices", "answers_per_task", "target_probability", "max_answers"]
 SETTINGS += ["min_answers"]
-PARTS = ["gold", "auroc2", "set_aside", "choices", "topics"]
+# A memory test is kept by its id and not its score, which must go when its worker deletes it.
+PARTS = ["gold", "memory_tests", "set_aside", "choices", "topics"]
 
 
 def _pack(value: Any) -> bytes:
@@ -60,7 +62,7 @@ def full_run(
 ) -> tuple[Run, dict[str, Any]]:
     """Return an unsaved run that holds what is new since the last, and the fields of `Latest`."""
     keys = np.array([row[ID] << 20 | row[REVISION] for row in rows], dtype=np.int64)
-    now = vars(known)
+    now = {part: getattr(known, part) for part in PARTS}
     last = Latest.objects.filter(project=project, version=VERSION).values_list("seen").first()
     old_keys, old = pickle.loads(zlib.decompress(last[0])) if last else (keys[:0], {})
     inputs: dict[str, Any] = {
@@ -114,14 +116,13 @@ def inputs_of(run: Run) -> dict[str, Any]:
         for _, (task, worker, *rest) in sorted(state["answers"].items())
         if worker not in state["set_aside"]
     ]
-    scores = {"worker": [workers[pk] for pk in state["auroc2"]]}
+    tests = list(state["memory_tests"].values())
+    scores = rows_with("pretests_memorytest", ["worker_id", "auroc2"], "id", tests)
     return {
         "answers": columns(run.project, rows, topics),
         "gold": gold,
         "task_choices": own,
-        "pretests": scores | {"auroc2": list(state["auroc2"].values())}
-        if state["auroc2"]
-        else None,
+        "pretests": as_pretests({workers[pk]: auroc2 for pk, auroc2 in scores}) if scores else None,
     }
 
 

@@ -9,9 +9,9 @@ from metacrowd.database import insert, writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.models import Chore, Project, Status, Stop, Task
 from metacrowd.projects.wanting import note_reopening
-from metacrowd.recruitment.budget import budget_left, live_leases
 from metacrowd.results import labels
 from metacrowd.results.changes import NO_LABEL, hold_feed, note_changes
+from metacrowd.results.completion import why_finished
 from metacrowd.results.models import Event, Finish, Webhook
 from metacrowd.results.webhooks.events import announce, record
 
@@ -70,25 +70,6 @@ def _announce_tasks(project: Project) -> int:
             announce(project, Event.TASK, {"tasks": tasks})
         project.finishes.filter(task__in=ids).delete()
     return len(ids)
-
-
-def why_finished(project: Project) -> str:
-    """Say why a project will get no more answers, if that is so."""
-    work = project.tasks.filter(in_test=False, probe=False)
-    if project.is_draft:
-        return ""
-    if project.study:
-        done = project.max_workers and not work.filter(answer_count__lt=project.max_workers)[:1]
-    else:
-        aim = "wanted" if project.answer_limit is None else "need"  # `wanted` has an index
-        done = not project.tasks.filter(answer_count__lt=F(aim), probe=False).exists()
-    if done:
-        return "complete"
-    if project.status == Status.CLOSED:
-        return "closed"
-    live = live_leases(project)
-    spent = project.answer_limit is not None and not budget_left(project) and not live.exists()
-    return "budget" if spent else ""
 
 
 def _out_of_date(project: Project) -> tuple[str, list[Webhook]]:

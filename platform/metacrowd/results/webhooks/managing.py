@@ -14,10 +14,10 @@ from metacrowd.database import writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.editing import locked
 from metacrowd.projects.models import Project
+from metacrowd.results.completion import why_finished
 from metacrowd.results.models import Delivery, Event, Outcome, Webhook
 from metacrowd.results.webhooks import network
 from metacrowd.results.webhooks.events import record
-from metacrowd.results.webhooks.finishing import why_finished
 
 MOST_WEBHOOKS, LONGEST_URL = 10, 2000
 
