@@ -1,6 +1,5 @@
 """Judging methods on gold that they were not shown."""
 
-import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +11,7 @@ from aggregation.crowd import Crowd
 from aggregation.dispatch import METHODS, aggregate, method_named
 from aggregation.menus import Own
 from aggregation.result import Result
+from metacog import share_estimate
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ def held_out(crowd: Crowd, method: str, *, folds: int = 5, **options: Any) -> Re
     """
     if folds < 2:
         raise ValueError(f"folds must be at least 2, not {folds!r}")
+    crowd = crowd.answered()
     if not method_named(method).learns:
         return aggregate(replace(crowd, gold=np.full_like(crowd.gold, MISSING)), method, **options)
     result = aggregate(crowd, method, **options)
@@ -82,9 +83,5 @@ def held_out(crowd: Crowd, method: str, *, folds: int = 5, **options: Any) -> Re
 
 
 def _accuracy(method: str, right: int, tasks: int) -> Accuracy:
-    z = 1.959964
-    centre = (right + z * z / 2) / (tasks + z * z)
-    spread = z * math.sqrt(right * (tasks - right) / tasks + z * z / 4) / (tasks + z * z)
-    return Accuracy(
-        method, right, tasks, right / tasks, max(centre - spread, 0), min(centre + spread, 1)
-    )
+    share = share_estimate(right, tasks)
+    return Accuracy(method, right, tasks, share.value, share.low, share.high)

@@ -64,7 +64,7 @@ class Crowd:
         if isinstance(answers, cls):
             if any(option is not None for option in (gold, choices, scale, task_choices)):
                 raise ValueError("pass gold, choices and scale to Crowd.read, with the answers")
-            return answers
+            return answers.answered()
         table = columns.pick(
             answers, ["task", "worker", "label"], ["confidence", "prediction", "topic"]
         )
@@ -195,6 +195,31 @@ class Crowd:
         names = "task", "worker", "label", "topic", "rating", "prediction"
         given = {name: values for name in names if (values := getattr(self, name)) is not None}
         return replace(self, **{name: values[rows] for name, values in given.items()})
+
+    def answered(self) -> Self:
+        """Return the crowd less the tasks and workers that `only` has left with no answer."""
+        tasks, workers = np.flatnonzero(self.answer_counts), np.flatnonzero(self.by_worker())
+        if (len(tasks), len(workers)) == (len(self.tasks), len(self.workers)):
+            return self
+        return self.renumbered(tasks, workers)
+
+    def renumbered(self, tasks: Codes, workers: Codes) -> Self:
+        """Keep these tasks and workers, in this order. They must cover all the answers."""
+
+        def places(kept: Codes, count: int) -> Codes:
+            found = np.empty(count, np.intp)
+            found[kept] = np.arange(len(kept))
+            return found
+
+        return replace(
+            self,
+            tasks=self.tasks[tasks],
+            workers=self.workers[workers],
+            task=places(tasks, len(self.tasks))[self.task],
+            worker=places(workers, len(self.workers))[self.worker],
+            gold=self.gold[tasks],
+            menus=self.menus and replace(self.menus, menu=self.menus.menu[tasks]),
+        )
 
     def keep_gold(self, distribution: Floats) -> Floats:
         """Make each gold task's row certain of its label, in place."""

@@ -12,6 +12,7 @@ from scipy.special import stdtr
 from aggregation import marking
 from aggregation.arrays import Flags, Floats
 from aggregation.crowd import Crowd
+from aggregation.pretests import Pretests
 from aggregation.progress import Progress, silent
 from metacog.checks import between
 
@@ -87,7 +88,8 @@ def run_experiment(
         raise ValueError("the experiment needs answers with a confidence, and these have none")
     in_test = _pretest(crowd, test)
     tested = crowd.only(in_test[crowd.task])
-    accuracy, memory = marking.accuracy_of_workers(tested), marking.measured_auroc2(crowd, pretests)
+    accuracy = marking.accuracy_of_workers(tested)
+    memory = Pretests.read(pretests).of(crowd.workers, "auroc2")
     auroc2 = (
         np.where(accuracy == 1, 1, marking.auroc2_of_workers(tested)) if memory is None else memory
     )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from aggregation import columns
-from aggregation.arrays import Codes, Flags, Floats, compress
+from aggregation.arrays import Codes, Flags, Floats
 from aggregation.columns import MISSING
 from aggregation.crowd import Crowd
 from aggregation.dispatch import aggregate
@@ -48,31 +48,12 @@ def gold_part(
     rated = crowd.rating is not None and not np.isnan(crowd.rating[rows]).all()
     rating = np.where(np.isnan(crowd.rating), np.nan, crowd.confidence) if rated else None  # type: ignore[arg-type]
     plain = replace(crowd, rating=rating, scale=(1, 5), topic=None, prediction=None)
-    found = _renumbered(plain.only(rows), drawn, workers)
+    found = plain.only(rows).renumbered(drawn, workers)
     return found.only(np.lexsort((found.worker, found.task)))
 
 
 def _by_id(ids: columns.Objects, places: Codes) -> Codes:
     return places[np.argsort(ids[places].astype(str), kind="stable")]
-
-
-def _renumbered(crowd: Crowd, tasks: Codes, workers: Codes) -> Crowd:
-    """Keep these tasks and workers, in this order. They must cover all the answers."""
-
-    def places(kept: Codes, count: int) -> Codes:
-        found = np.empty(count, np.intp)
-        found[kept] = np.arange(len(kept))
-        return found
-
-    return replace(
-        crowd,
-        tasks=crowd.tasks[tasks],
-        workers=crowd.workers[workers],
-        task=places(tasks, len(crowd.tasks))[crowd.task],
-        worker=places(workers, len(crowd.workers))[crowd.worker],
-        gold=crowd.gold[tasks],
-        menus=crowd.menus and replace(crowd.menus, menu=crowd.menus.menu[tasks]),
-    )
 
 
 def is_right(crowd: Crowd) -> Flags:
@@ -92,20 +73,6 @@ def auroc2_of_workers(crowd: Crowd) -> Floats:
     return np.asarray(tally.auroc2().value)
 
 
-def measured_auroc2(crowd: Crowd, pretests: Any) -> Floats | None:
-    """Return each worker's AUROC2 from a table of pre-tests, or None if it has nobody's."""
-    if pretests is None or "auroc2" not in (
-        table := columns.pick(pretests, ["worker"], ["auroc2"])
-    ):
-        return None
-    names, name = columns.factorize(table["worker"], "worker")
-    worker = columns.recode(name, columns.match(names, crowd.workers, "pretests", "worker"))
-    scores = columns.within(columns.numbers(table["auroc2"], "auroc2"), "auroc2", 0, 1)
-    found = np.full(len(crowd.workers), np.nan)
-    found[worker[worker != MISSING]] = scores[worker != MISSING]
-    return None if np.isnan(found).all() else found
-
-
 def credit(crowd: Crowd, method: str, shown: Flags | None = None, **options: Any) -> Floats:
     """Return 1 for each task that a method gets right, told only the `shown` gold.
 
@@ -113,10 +80,10 @@ def credit(crowd: Crowd, method: str, shown: Flags | None = None, **options: Any
     """
     found = 1 / crowd.choice_counts
     if len(crowd.task):
-        tasks, workers = compress(crowd.task)[0], compress(crowd.worker)[0]
+        tasks = crowd.answer_counts > 0
         gold = np.where(False if shown is None else shown, crowd.gold, MISSING)
-        blind = _renumbered(replace(crowd, gold=gold), tasks, workers)
-        found[tasks] = aggregate(blind, method, **options).labels == blind.named(crowd.gold[tasks])
+        labels = aggregate(replace(crowd, gold=gold), method, **options).labels
+        found[tasks] = labels == crowd.named(crowd.gold)[tasks]
     return found
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 import aggregation
 from aggregation.arrays import Codes, Flags
+from aggregation.marking import turns
 
 ANSWERS_TO_DRAW = 12_000  # a small set is drawn more often, so that its figures are as steady
 SETTINGS = {"five answers": 0.0, "five answers, 20% gold": 0.2, "classic": 0.0}
@@ -54,9 +55,8 @@ class Trial:
         self.shown = full.is_gold & (rng.random(len(full.tasks)) < gold)
         self.scored = full.is_gold & ~self.shown
         shuffled = rng.permutation(len(full.task))
-        by_task = shuffled[np.argsort(full.task[shuffled], kind="stable")]
-        starts = np.cumsum(full.answer_counts) - full.answer_counts
-        self.rows, self.turn = by_task, np.arange(len(by_task)) - starts[full.task[by_task]]
+        self.rows = shuffled[np.argsort(full.task[shuffled], kind="stable")]
+        self.turn = turns(full.task[self.rows], np.arange(len(shuffled)))
 
     def crowd(self, answers: Codes | int) -> aggregation.Crowd:
         """Return the first answers to each task, and all the answers to gold."""

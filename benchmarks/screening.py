@@ -10,11 +10,11 @@ import numpy as np
 import aggregation
 import metacog
 from aggregation.arrays import Flags
+from aggregation.planner.study import ABOVE_CHANCE, MIN_AUROC2
 from benchmarks.crowds import RealCrowd, Trial
 from benchmarks.tables import print_table
 
 FEWEST_ANSWERS, PRETEST, ANSWERS_A_TASK, DRAWS = 50, 0.3, 5, 50
-ABOVE_CHANCE, MIN_AUROC2 = 0.1, 0.55  # a project's defaults
 KEPT, UNANSWERED, BOUGHT = "Workers kept, %", "Tasks with no answer, %", "Answers a task"
 Figures = dict[str, float]
 

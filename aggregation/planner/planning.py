@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaincinv
 
-from aggregation import columns, marking
+from aggregation import marking
 from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
 from aggregation.planner import urn
 from aggregation.planner.plans import Option, Pilot, Plan
 from aggregation.planner.rehearsal import FOLDS, MEMORY_MEAN, Record, Rehearsal
-from aggregation.planner.study import Screen, Study
+from aggregation.planner.study import ABOVE_CHANCE, Screen, Study
+from aggregation.pretests import Pretests
 from aggregation.progress import Progress, silent
 from metacog import auroc2
 from metacog.checks import between
@@ -23,7 +24,6 @@ SIZES = 1, 2, 3, 5, 7, 9, 15, 25, 51, 101, 301, 1001
 FEWEST_TASKS, TASKS_TO_REHEARSE, MOST_RUNS = 6, 4800, 15
 # Large crowds are slow to rehearse and vary little, so they take part in only some runs.
 LARGE, LARGE_EVERY = 10, 4
-ABOVE_CHANCE = 0.1  # a project's default
 FLATTERING = 0.01  # those who went on after a test did this much better in it than all who took it
 FEWEST_PASSING, LEAST_SHARE = 3, 0.05  # fewer say too little about those who would pass
 PRIOR_TASKS = 5
@@ -48,9 +48,9 @@ def plan(
     between("sizes", sizes, 1, SIZES[-1], whole=True)
     whole = marking.gold_part(pilot, rng, FEWEST_TASKS, test)
     crowd = _unscreened(whole, test, rng)
-    right, memory = marking.is_right(crowd), marking.measured_auroc2(crowd, pretests)
-    volunteers = np.empty(0) if memory is None else columns.numbers(pretests["auroc2"], "auroc2")
-    volunteers = volunteers[~np.isnan(volunteers)]
+    right, tested = marking.is_right(crowd), Pretests.read(pretests)
+    memory = tested.of(crowd.workers, "auroc2")
+    volunteers = np.empty(0) if memory is None else tested.given("auroc2")
     shared = urn.together(crowd.task, right, urn.ASSUMED_SHARED)
     rehearsal = Rehearsal(crowd, memory, volunteers, shared, study.test_length, rng)
     records = {screen: Record() for screen in _screens(crowd, memory, study)}
@@ -66,7 +66,7 @@ def plan(
     if not options:
         raise ValueError("too few of the pilot's workers would pass this screening to plan for it")
     area = math.nan if crowd.rating is None else auroc2(right, crowd.confidence)
-    seen = marking.measured_auroc2(pilot, pretests) if len(volunteers) else None
+    seen = None if memory is None else tested.of(pilot.workers, "auroc2")
     facts = Pilot(
         tasks=len(crowd.tasks),
         workers=len(crowd.workers),

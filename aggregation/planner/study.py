@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from metacog.checks import between
 
 SCREENINGS = "none", "performance", "metacognition", "both"
+# The usual bars, here and in a project: an accuracy this far above chance, and an AUROC2 over this.
+ABOVE_CHANCE, MIN_AUROC2 = 0.1, 0.55
 # The lowest and highest value of each number in a study, and whether it is whole.
 RANGES = {
     "wanted": (0.05, 1, False),
@@ -53,8 +55,8 @@ class Study:
     memory_minutes: float = 11
     pay_per_hour: float = 12
     screenings: tuple[str, ...] = SCREENINGS
-    min_accuracy: float | None = None  # the mildest to try. Default: 0.1 above chance
-    min_auroc2: float = 0.55
+    min_accuracy: float | None = None  # the mildest to try. Default: ABOVE_CHANCE over chance
+    min_auroc2: float = MIN_AUROC2
 
     def __post_init__(self) -> None:
         for name, (low, high, whole) in RANGES.items():

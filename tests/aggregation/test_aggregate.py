@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregation import METHODS, Crowd, aggregate
+from aggregation import METHODS, Crowd, aggregate, held_out
 
 every_method = pytest.mark.parametrize("method", METHODS)
 crowds = st.lists(
@@ -205,3 +205,16 @@ def test_bad_input_names_the_column_and_the_value(answers, options, message):
 def test_the_libraries_load_nothing_heavy():
     code = "import sys, aggregation, metacog; print({'django', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@every_method
+@pytest.mark.filterwarnings("error")
+def test_a_part_of_a_crowd_is_labelled_as_if_read_alone(method):
+    rows = [(t, w, "ab"[(t + w) % 3 == 0], 1 + w) for t in range(4) for w in range(4)]
+    whole = Crowd.read(columns(*rows), gold={0: "a", 1: "b"})
+    part = whole.only((whole.task > 0) & (whole.worker > 0))
+    alone = Crowd.read(columns(*(row for row in rows if all(row[:2]))), gold={1: "b"})
+    for run in (aggregate, held_out):
+        found, expected = run(part, method), run(alone, method)
+        assert found.task_columns() == expected.task_columns()
+        assert found.worker_columns() == expected.worker_columns()

@@ -107,7 +107,8 @@ class Fit:
         )
         scores = sum(parts, np.zeros(1))
         if (alone := crowd.answer_counts == 0).any():
-            scores[alone] = shares(1 + 0.02 * shares(everyone.votes[alone]))
+            given = everyone.answer_counts[alone, None].clip(1)
+            scores[alone] = shares(1 + 0.02 * (everyone.votes[alone] / given))
         return scores
 
     def weights(self, crowd: Crowd) -> Floats:

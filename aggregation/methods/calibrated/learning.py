@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from aggregation import columns
 from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
 from aggregation.methods.calibrated.cells import Cells, Ranks
@@ -13,6 +12,7 @@ from aggregation.methods.calibrated.fit import Fit, Layout
 from aggregation.methods.calibrated.fitting import PSEUDO_ANSWERS, Fitting, Prior
 from aggregation.methods.calibrated.model import Model
 from aggregation.methods.calibrated.one_key import one_key_workers
+from aggregation.pretests import Pretests
 
 BALANCED = 2.5  # the log-odds of balanced classes, before any answer is seen
 NEGLIGIBLE = 0.02
@@ -30,7 +30,7 @@ def learn(
     cells = Cells.of(crowd, confidence, prediction)
     layout = Layout.of(crowd, ignored, cells, confidence, prediction)
     terms = layout.place(crowd, cells)
-    skill, slope = _expected(crowd, pretests)
+    skill, slope = _expected(crowd, Pretests.read(pretests))
     priors = {
         "crowd_slope": Prior(np.array([c.slope]), c.slope_sd),
         "crowd_surprise": Prior(np.array([SURPRISE_SLOPE]), c.slope_sd),
@@ -97,25 +97,16 @@ def _chance(log_odds: float) -> float:
     return float((1 + np.tanh(log_odds / 2)) / 2)
 
 
-def _expected(crowd: Crowd, pretests: Any) -> tuple[Floats, Floats]:
+def _expected(crowd: Crowd, pretests: Pretests) -> tuple[Floats, Floats]:
     """Return the prior means of each worker's skill and slope, from how they stood in pre-tests.
 
     A short test is noisy, so half of the log-odds carry over. An AUROC2 that is 0.1 higher would
     add about 0.36 to the slope in the same kind of task, and a quarter of that carries to another.
     """
     skill, slope = np.zeros((2, len(crowd.workers) + 1))
-    if pretests is None:
-        return skill, slope
-    table = columns.pick(pretests, ["worker"], ["accuracy", "auroc2"])
-    if len(table) == 1:
-        raise ValueError("pretests needs a column 'accuracy' or 'auroc2'")
-    names, name = columns.factorize(table["worker"], "worker")
-    worker = columns.recode(name, columns.match(names, crowd.workers, "pretests", "worker"))
-    for column, effect, share in (("accuracy", skill, 0.5), ("auroc2", slope, 0.9)):
-        if column in table:
-            scores = columns.within(columns.numbers(table[column], column), column, 0, 1)
-            if column == "accuracy":
+    for measure, effect, share in (("accuracy", skill, 0.5), ("auroc2", slope, 0.9)):
+        if (scores := pretests.of(crowd.workers, measure)) is not None:
+            if measure == "accuracy":
                 scores = np.log(scores + 0.05) - np.log(1.05 - scores)
-            if (known := (worker != columns.MISSING) & ~np.isnan(scores)).any():
-                effect[worker[known]] = share * (scores[known] - scores[known].mean())
+            effect[:-1] = share * np.nan_to_num(scores - np.nanmean(scores))
     return skill, slope

@@ -60,8 +60,8 @@ def read_crowd(source: Source, *, for_study: bool = False) -> Read:
     def understand(table: Table) -> tuple[dict[str, list[Any]], dict[str, str]]:
         has_gold = answer_files.make_plain(table, chosen, choices, keep_all=for_study)
         has_gold |= for_study and answer_files.has_truth(table)
-        gold = read_gold(table) if has_gold and not source.gold else {}
         read_traits(table)
+        gold = answer_files.gold_labels(table, choices) if has_gold and not source.gold else {}
         table.notes.extend([f"Tasks with gold of its own: {len(gold):,}."] * bool(gold))
         return answer_files.answer_columns(table, choices, source.scale), gold
 

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
+from aggregation.planner.study import ABOVE_CHANCE, MIN_AUROC2
 from metacrowd.accounts.models import User
 
 if TYPE_CHECKING:
@@ -120,7 +121,7 @@ class Project(models.Model):
         default=30, validators=[MinValueValidator(1), MaxValueValidator(500)]
     )
     min_accuracy = models.FloatField(null=True, blank=True, validators=SHARE)
-    min_auroc2 = models.FloatField(default=0.55, validators=SHARE)
+    min_auroc2 = models.FloatField(default=MIN_AUROC2, validators=SHARE)
     max_self_error = models.FloatField(null=True, blank=True, validators=SHARE)
     language = models.CharField(max_length=20, default="en")
 
@@ -280,4 +281,4 @@ class Project(models.Model):
         if self.min_accuracy is not None:
             return self.min_accuracy
         beats_one_key = self.one_key_score + 1 / self.test_size if 0 < self.one_key_score < 1 else 0
-        return max(self.chance + 0.1, beats_one_key)
+        return max(self.chance + ABOVE_CHANCE, beats_one_key)
