@@ -72,7 +72,7 @@ def test_methods_are_judged_on_gold_outside_the_test():
     run_jobs(project)
     reply = get(project, "quality/")
     assert (reply["labelled"], reply["gold"]) == (5, 4)
-    found = {row["method"]: (row["accuracy"], row["agreement"]) for row in reply["methods"]}
+    found = {row["method"]: (row["gold_accuracy"], row["agreement"]) for row in reply["methods"]}
     assert [found[name] for name in ("majority", "confidence_weighted", "dk_low")] == [
         (0.75, 0.8),
         (1, 1),
@@ -88,7 +88,7 @@ def test_a_method_that_learns_from_gold_is_not_credited_for_knowing_it():
         Worker(project).answer_all(lambda p: make.lie(p) if p == "g0" else make.truth(p))
     run_jobs(project)
     ours = get(project, "quality/")["methods"][0]
-    assert (ours["method"], ours["accuracy"]) == ("calibrated", 0.9)
+    assert (ours["method"], ours["gold_accuracy"]) == ("calibrated", 0.9)
 
 
 @pytest.mark.parametrize("choices", [["true", "null"], ["0", "1.0"], ['"a"', "[1]"]])
@@ -97,7 +97,7 @@ def test_labels_that_look_like_json_stay_words(choices):
     add_tasks(project, [NewTask("", choice, [choice], choice) for choice in choices])
     Worker(set_status(project, "open")).answer_all(lambda post: post)
     run_jobs(project)
-    assert {row["accuracy"] for row in get(project, "quality/")["methods"]} == {1}
+    assert {row["gold_accuracy"] for row in get(project, "quality/")["methods"]} == {1}
 
 
 def test_pages_take_no_more_queries_as_a_project_grows():

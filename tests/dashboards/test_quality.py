@@ -5,6 +5,7 @@ from metacrowd.projects.lifecycle import set_status
 from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 from tests.factories import Worker, answer
+from tests.imports.files import delimited, send
 from tests.results.scenes import call, labels, run_out
 
 pytestmark = pytest.mark.django_db
@@ -39,6 +40,7 @@ def test_neither_the_performance_test_nor_review_counts_as_a_check():
     aggregate_project(project.pk)
     found = call(project, "quality/")
     assert (found["accuracy"], found["gold"], found["bands"]) == (None, 0, [])
+    assert (found["to_check"], found["columns"]) == (10, [])
     assert "These probabilities are unchecked" in page(project)
     assert "Check a random sample" in page(project)
 
@@ -100,6 +102,46 @@ def test_gold_of_the_easy_label_is_weighted_down_to_the_projects_mix():
     assert accuracy["low"] < 0.55 < accuracy["high"] < 0.8
 
 
+def test_the_column_that_gold_was_drawn_from_measures_the_other_rows(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    project = make.draft(answers_per_task=1, screening="performance", test_length=8, min_accuracy=0)
+    rows = [[f"t{n}", f"t{n}", n % 2, "Yes" if n < 40 else "", n] for n in range(48)]
+    means = {"0": "yes", "1": "no"}
+    table = delimited([["task", "text", "label", "model", "likes"], *rows])
+    send(project, table, columns={"label": "gold"}, gold_rows=8, gold_means=means)
+    Worker(project := set_status(project, "open")).answer_all(wrong_on_every_fourth)
+    aggregate_project(project.pk)
+    plain = list(project.tasks.filter(gold="").values_list("name", flat=True))
+    right = sum(wrong_on_every_fourth(post) == make.truth(post) for post in plain)
+    guessed = [wrong_on_every_fourth(post) for post in plain if int(post[1:]) < 40]
+    call(project, "review/", {"task": plain[0], "label": make.lie(plain[0])})
+    aggregate_project(project.pk)
+
+    found = call(project, "quality/")
+    accuracy, majority = found["accuracy"], found["methods"][1]
+    assert (accuracy["source"], accuracy["tasks"], found["to_check"]) == ("column", 40, 0)
+    assert accuracy["low"] < accuracy["value"] == right / 40 < accuracy["high"]
+    assert majority["column_agreement"] == right / 40 < 1
+    assert [(c["column"], c["gave_gold"], c["same"], c["tasks"]) for c in found["columns"]] == [
+        ("label", True, right, 40),
+        ("model", False, guessed.count("yes"), len(guessed)),
+    ]
+    assert f"“<bdi>label</bdi>” to {right} of 40 tasks" in page(project)
+
+
+def test_a_column_that_is_only_kept_gives_agreement_and_no_accuracy():
+    project = make.project(tasks=12, answers_per_task=1, method="majority")
+    Worker(project).answer_all()
+    aggregate_project(project.pk)
+    later = [{"task": f"t{n}", "text": f"t{n}", "extra": {"model": "yes"}} for n in range(12)]
+    call(project, "tasks/", later)
+    assert project.is_stale()
+    aggregate_project(project.pk)
+    found = call(project, "quality/")
+    assert (found["accuracy"], [c["value"] for c in found["columns"]]) == (None, [0.5])
+    assert "agrees with your column “<bdi>model</bdi>” on 50%" in page(project)
+
+
 def test_hidden_gold_is_judged_on_no_more_answers_than_a_task_gets():
     """The first worker is wrong on gold, and the many who follow could outvote them."""
     project = make.project(
@@ -110,7 +152,11 @@ def test_hidden_gold_is_judged_on_no_more_answers_than_a_task_gets():
     aggregate_project(project.pk)
     found = call(project, "quality/")
     majority = found["methods"][1]
-    assert (call(project, "spending/")["gold"], found["gold"], majority["accuracy"]) == (48, 12, 0)
+    assert (call(project, "spending/")["gold"], found["gold"], majority["gold_accuracy"]) == (
+        48,
+        12,
+        0,
+    )
 
 
 def test_spending_is_set_against_a_fixed_number_with_gold_and_tests_included():

@@ -1,3 +1,5 @@
+from typing import get_args
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -5,7 +7,7 @@ from rest_framework.response import Response
 
 from metacrowd.accounts.access import Endpoint
 from metacrowd.dashboards.progress import progress
-from metacrowd.dashboards.quality import quality
+from metacrowd.dashboards.quality import Source, quality
 from metacrowd.dashboards.shapes import share
 from metacrowd.dashboards.spending import spending
 from metacrowd.projects.access import managed_project
@@ -44,19 +46,32 @@ class ProgressSerializer(serializers.Serializer):
 
 class MethodSummarySerializer(serializers.Serializer):
     method = serializers.ChoiceField(Method.choices)
-    accuracy = share("On gold outside the performance test.")
+    gold_accuracy = share("On gold outside the performance test.")
     sample_accuracy = share("On the sample that you checked.")
+    column_agreement = share("With the first of `columns`.")
     agreement = share("The share of tasks on which it agrees with the project's method.")
 
 
 class MeasuredSerializer(serializers.Serializer):
-    source = serializers.ChoiceField(["sample", "gold"])  # type: ignore[assignment]
+    source = serializers.ChoiceField(  # type: ignore[assignment]
+        get_args(Source), help_text="`column` is the first of `columns`."
+    )
     value = serializers.FloatField(help_text="From gold, it is weighted to your mix of labels.")
     low = serializers.FloatField()
     high = serializers.FloatField()
     right = _count()
     tasks = _count()
     covers = _count("Tasks labelled when the sample was drawn, if far more are now.", null=True)
+
+
+class ComparisonSerializer(serializers.Serializer):
+    column = serializers.CharField()
+    gave_gold = serializers.BooleanField(help_text="Gold was drawn from it, so it counts as true.")
+    value = serializers.FloatField(help_text="The share of tasks on which the crowd agrees.")
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    same = _count()
+    tasks = _count("Without gold, and with both labels. Of over 10,000, a random part.")
 
 
 class BandSerializer(serializers.Serializer):
@@ -70,6 +85,8 @@ class QualitySerializer(serializers.Serializer):
     gold = _count("The gold on which the methods are compared.")
     sample = _count("The tasks that you have checked blind.")
     accuracy = MeasuredSerializer(allow_null=True, help_text="Null while it is unchecked.")
+    to_check = _count("Label this many by `check/draw/` and `check/`, and `accuracy` is given.")
+    columns = ComparisonSerializer(many=True, help_text="The columns of labels in your file.")
     bands = BandSerializer(many=True, help_text="Stated probability against the share right.")
     distribution = serializers.DictField(child=serializers.IntegerField())
     agreement = share("Between workers: Krippendorff's alpha.")

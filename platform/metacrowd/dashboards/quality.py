@@ -15,6 +15,7 @@ from metacrowd.results.summary import bin_of, by_place
 
 FEWEST, AMPLE_SAMPLE = 10, 30
 Cells = list[list[Any]]  # truth, label, bin, tasks, sum of probabilities
+Source = Literal["sample", "column", "gold"]
 MEANINGS: dict[str, str] = {
     Method.CALIBRATED: "Learns how far to trust each worker and their confidence.",
     Method.MAJORITY: "Every answer counts the same.",
@@ -35,13 +36,26 @@ MEANINGS: dict[str, str] = {
 class Measured:
     """`covers` is how many tasks had labels when a sample was drawn, if far more have now."""
 
-    source: Literal["sample", "gold"]
+    source: Source
     value: float
     low: float
     high: float
     right: int
     tasks: int
     covers: int | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How often the crowd's label is the one in a column of the requester's file."""
+
+    column: str
+    gave_gold: bool
+    value: float
+    low: float
+    high: float
+    same: int
+    tasks: int
 
 
 @dataclass(frozen=True)
@@ -56,8 +70,9 @@ class MethodSummary:
     method: Method
     meaning: str
     gold_right: int
-    accuracy: float | None
+    gold_accuracy: float | None
     sample_accuracy: float | None
+    column_agreement: float | None
     agreement: float | None
 
     @property
@@ -71,6 +86,8 @@ class Quality:
     gold: int
     sample: int
     accuracy: Measured | None
+    to_check: int  # more tasks of a random sample, before there is an `accuracy`
+    columns: list[Comparison]
     bands: list[Band]
     distribution: dict[str, int]
     agreement: float | None
@@ -87,15 +104,21 @@ def quality(project: Project) -> Quality:
     """Leave out the performance test, since workers were chosen for doing well on it."""
     summary = Latest.objects.filter(project=project).values_list("summary", flat=True).first()
     summary = summary or {"labelled": 0, "alpha": None, "methods": {}}
-    empty: dict[str, Any] = {"labels": {}, "given": {}, "agrees": {}, "gold": []}
-    stored = {method: summary["methods"].get(method, empty) for method in project.methods}
+    empty: dict[str, Any] = {"labels": {}, "given": {}, "agrees": {}, "gold": [], "columns": []}
+    stored = {method: empty | summary["methods"].get(method, {}) for method in project.methods}
     sample, pool = _sample(project)
     chosen, labelled = Method(project.method), summary["labelled"]
     gold, checked, given = stored[chosen]["gold"], sample[chosen], stored[chosen]["given"]
+    columns = dict(stored[chosen]["columns"])
+    true: Cells = next(
+        (cells for name, cells in columns.items() if name in project.gold_columns), []
+    )
     accuracy, cells = None, []
-    if _tasks(checked) >= (AMPLE_SAMPLE if _tasks(gold) >= FEWEST else FEWEST):
+    if _tasks(checked) >= (AMPLE_SAMPLE if max(_tasks(gold), _tasks(true)) >= FEWEST else FEWEST):
         outgrown = pool < STANDS_FOR * sum(given.values())
         accuracy, cells = _plain("sample", checked, pool if outgrown else None), checked
+    elif _tasks(true) >= max(FEWEST, _tasks(gold)):
+        accuracy, cells = _plain("column", true), true
     elif _tasks(gold) >= FEWEST:
         accuracy, cells = _weighted(project, gold, given), gold
     methods = [
@@ -103,8 +126,9 @@ def quality(project: Project) -> Quality:
             method,
             MEANINGS[method],
             _right(found["gold"]),
-            accuracy=_share(found["gold"]),
+            gold_accuracy=_share(found["gold"]),
             sample_accuracy=_share(sample[method]),
+            column_agreement=next((_share(cells) for _, cells in found["columns"]), None),
             agreement=found["agrees"][chosen] / labelled if chosen in found["agrees"] else None,
         )
         for method, found in stored.items()
@@ -112,9 +136,26 @@ def quality(project: Project) -> Quality:
     counts = stored[chosen]["labels"]
     kinds = [*project.choices, *map(by_place, range(project.most_choices))]
     spread = {k: counts.get(k, 0) for k in kinds if k in counts or not project.most_choices}
-    rated = summary.get("answers", 0), summary.get("unrated", 0)
-    sizes = labelled, _tasks(gold), _tasks(checked)
-    return Quality(*sizes, accuracy, _bands(cells), spread, summary["alpha"], methods, *rated)
+    return Quality(
+        labelled=labelled,
+        gold=_tasks(gold),
+        sample=_tasks(checked),
+        accuracy=accuracy,
+        to_check=0 if accuracy else FEWEST - _tasks(checked),
+        columns=[_comparison(project, *column) for column in columns.items()],
+        bands=_bands(cells),
+        distribution=spread,
+        agreement=summary["alpha"],
+        methods=methods,
+        answers=summary.get("answers", 0),
+        unrated=summary.get("unrated", 0),
+    )
+
+
+def _comparison(project: Project, column: str, cells: Cells) -> Comparison:
+    found = _plain("column", cells)
+    share = found.value, found.low, found.high
+    return Comparison(column, column in project.gold_columns, *share, found.right, found.tasks)
 
 
 def _sample(project: Project) -> tuple[dict[str, Cells], int]:
@@ -139,7 +180,7 @@ def _share(cells: Cells) -> float | None:
     return _right(cells) / _tasks(cells) if cells else None
 
 
-def _plain(source: Literal["sample", "gold"], cells: Cells, covers: int | None = None) -> Measured:
+def _plain(source: Source, cells: Cells, covers: int | None = None) -> Measured:
     share = metacog.share_estimate(_right(cells), _tasks(cells))
     return Measured(
         source, share.value, share.low, share.high, _right(cells), _tasks(cells), covers

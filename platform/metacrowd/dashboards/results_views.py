@@ -7,7 +7,7 @@ from django.shortcuts import render
 import metacog
 from metacrowd.accounts.access import PageRequest
 from metacrowd.dashboards.charts import SHARE_RIGHT, Axis, Figure, draw
-from metacrowd.dashboards.quality import FEWEST, Band, quality
+from metacrowd.dashboards.quality import Band, quality
 from metacrowd.dashboards.spending import spending
 from metacrowd.projects.access import project_page
 from metacrowd.projects.forms import TaskQuery
@@ -34,8 +34,7 @@ def results(request: PageRequest, project: Project) -> HttpResponse:
         "spending": spent,
         "stops": [(Stop(name), count) for name, count in spent.stopped.items() if count],
         "figures": [_calibration(project, found.bands)],
-        "to_check": project.checks.filter(label="").count(),
-        "fewest": FEWEST,
+        "unchecked": project.checks.filter(label="").count(),
     }
     return render(request, "dashboards/results.html", context)
 

@@ -111,6 +111,12 @@ class Reading:
         names = (name for name in kept if name in self.table.header)
         return [own_name(name, self.layout) for name in names]
 
+    @property
+    def gold_columns(self) -> list[str]:
+        """Those from which only some rows are drawn as gold."""
+        drawn_from = self.layout.named(Role.GOLD) if self.options.gold_rows else []
+        return [own_name(name, self.layout) for name in drawn_from]
+
     def tasks(self, keep: Keep) -> Iterator[NewTask]:
         """Yield each good row's checked task, and hand its answer, if any, to `keep`."""
         refuse, size = self.problems.refuse, self.options.group_size
@@ -120,11 +126,11 @@ class Reading:
             joined = grouped((row[:2] for row in rows), by_column, size, refuse)
             rows = ((task, "", []) for task in joined)
         has_answers = self.layout.kind == Kind.ANSWERS
-        drawn_from = self.layout.named(Role.GOLD) if self.options.gold_rows else []
+        drawn_from = self.gold_columns
         for given, _, cells in rows:
             number = int(given.where)
             if given.gold:
-                given.extra |= {own_name(name, self.layout): given.gold for name in drawn_from}
+                given.extra |= dict.fromkeys(drawn_from, given.gold)
                 given.gold = self.options.gold_means.get(given.gold.strip(), given.gold)
             answer = reader.answer(cells) if has_answers else None
             is_known = answer and given.name.strip() and (answer.worker or answer.label)

@@ -110,6 +110,8 @@ class _Run:
             project, self.problems.refuse, self.problems.leave_out if of_tasks else None
         )
         landing.extra_columns |= dict.fromkeys(reading.kept_columns)
+        for name in reading.gold_columns:
+            project.gold_columns[name] = project.gold_columns.get(name, {}) | options.gold_means
         answers = Answers(project, self.problems, options.scale)
         draw = (
             Draw(options.gold_rows, options.gold_seed, landing, self.problems)

@@ -24,6 +24,7 @@ Report = Callable[[Any, str], None]
 YOUNG = 30_000  # tasks: a project with more is known to the query planner already
 COLUMNS = ["posts", "gold", "difficulty", "topic", "image", "choices", "extra"]
 FACTS = ["most_posts", "most_choices", "has_images", "has_outside_images", "has_topics"]
+FACTS += ["gold_columns"]
 # A file's gold is no part of a sample.
 CHANGE = (
     f"UPDATE projects_task SET {', '.join(f'{name} = %s' for name in COLUMNS)},"

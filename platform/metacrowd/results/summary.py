@@ -8,6 +8,7 @@ import numpy as np
 
 import aggregation
 from metacrowd.projects.models import Project
+from metacrowd.results.comparing import own_labels
 from metacrowd.results.inputs import TaskState
 from metacrowd.results.writing import Votes
 
@@ -26,6 +27,7 @@ def summarise(
 
     `labels` are as downloaded, `given` are those that rest on the crowd alone, and `gold` holds
     [truth, label, bin, tasks, sum of probabilities] for gold that the method was not shown.
+    `columns` holds the same for each column of the requester's labels.
     A label that is not among the project's choices is counted by its place in its task's own.
     """
     reviewed = dict(project.reviews.values_list("task", "label"))
@@ -45,6 +47,7 @@ def summarise(
             for (method, (_, probability, _)), label in zip(votes.items(), found[1:], strict=True):
                 cells = gold.setdefault(method, {})
                 cells.setdefault((found[0], label, bin_of(probability)), []).append(probability)
+    columns = own_labels(project, tasks, list(labels))
     summary = {
         method: {
             "labels": _tally((own or found[n], count) for (own, *found), count in patterns.items()),
@@ -53,7 +56,8 @@ def summarise(
                 other: sum(count for found, count in patterns.items() if found[n + 1] == found[m])
                 for m, other in enumerate(methods, 1)
             },
-            "gold": [[*key, len(p), sum(p)] for key, p in gold.get(method, {}).items()],
+            "gold": _listed(gold.get(method, {})),
+            "columns": [[name, _against(own, labels, method)] for name, own in columns.items()],
         }
         for n, method in enumerate(methods)
     }
@@ -66,6 +70,21 @@ def summarise(
         "answers": len(crowd.task),
         "unrated": 0 if crowd.rating is None else int(np.isnan(crowd.rating).sum()),
     }
+
+
+def _against(
+    own: dict[int, str], labels: dict[int, tuple[int, Votes]], method: str
+) -> list[list[Any]]:
+    """Only whether the two agree is kept: the truth is True, and so is a label that matches it."""
+    cells: dict[tuple[Any, Any, int], list[float]] = {}
+    for task, truth in own.items():
+        label, probability, _ = labels[task][1][method]
+        cells.setdefault((True, label == truth, bin_of(probability)), []).append(probability)
+    return _listed(cells)
+
+
+def _listed(cells: dict[tuple[Any, Any, int], list[float]]) -> list[list[Any]]:
+    return [[*key, len(stated), sum(stated)] for key, stated in cells.items()]
 
 
 def _kind(project: Project, choices: list[str], label: str) -> str:

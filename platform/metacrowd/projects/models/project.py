@@ -151,6 +151,8 @@ class Project(models.Model):
     has_outside_images = models.BooleanField(default=False)  # some are addresses, or have been
     has_topics = models.BooleanField(default=False)
     extra_columns = models.JSONField(default=list, blank=True)  # their names, in order
+    # Those of them that gold was drawn from, each with what its odd spellings mean.
+    gold_columns = models.JSONField(default=dict, blank=True)
     # Set while an import writes its tasks: those from this id on are not there yet.
     hidden_from = models.BigIntegerField(null=True, blank=True)
     probe_count = models.PositiveIntegerField(default=0)  # hidden gold
