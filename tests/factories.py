@@ -1,5 +1,6 @@
 """People and projects for tests, made through the product's own functions."""
 
+import json
 from datetime import timedelta
 from itertools import count
 
@@ -32,6 +33,10 @@ def api(person):
 def call(project, method, path="", body=None):
     """Call one of a project's endpoints as its owner."""
     return getattr(api(project.owner), method)(f"/api/v1/projects/{project.pk}/{path}", body)
+
+
+def downloaded(reply):
+    return json.loads(reply.getvalue())
 
 
 def pages(person):

@@ -25,7 +25,16 @@ from metacrowd.projects.models import Project
 
 METHODS, FIRST_BYTES, SLOW = ["GET", "POST", "PUT", "PATCH", "DELETE"], 2**18, 0.1
 # Filling has timed the full run and the scores, and nothing may be sent to a webhook.
-TIMED_JOBS = ["chore", "credit_time", "pool_scores", "import", "plan", "experiment"]
+TIMED_JOBS = [
+    "chore",
+    "bonus",
+    "difficulty",
+    "credit_time",
+    "pool_scores",
+    "import",
+    "plan",
+    "experiment",
+]
 
 
 class RefusedError(Exception):

@@ -119,7 +119,7 @@ def test_a_worker_never_sees_other_columns_the_topic_or_the_id():
     replies += [pages.get(path) for path in ("/", f"/work/{pk}/", "/api/v1/me/")]
     replies.append(worker.api.get(f"/api/v1/projects/{pk}/join/?code={worker.project.join_code}"))
     assert ("shown" in first.text, {reply.status_code for reply in replies}) == (True, {200})
-    assert [reply.text for reply in replies if "secret-" in reply.text] == []
+    assert [reply for reply in replies if b"secret-" in reply.getvalue()] == []
 
 
 def test_a_search_finds_addresses_and_topics_but_not_our_own_file_names():

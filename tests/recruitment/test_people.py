@@ -125,12 +125,12 @@ def test_a_worker_sees_no_score_until_their_part_ends_and_never_what_was_right()
     make.remember(worker.user, [0, 0, 0, 0, 150], [50, 0, 0, 0, 0])
     worker.send(*(make.answer(task, make.truth(task["posts"][0])) for task in worker.take(5)))
     home = make.pages(worker.user)
-    during = worker.api.get("/api/v1/me/").json()
+    during = make.downloaded(worker.api.get("/api/v1/me/"))
     assert (during["memory_tests"][0]["auroc2"], during["projects"][0]["score"]) == (None, None)
     assert (during["projects"][0]["state"], during["projects"][0]["decisions"]) == ("working", [])
     assert "of 200 words" not in home.get("/").text
     worker.answer_all()
-    after = worker.api.get("/api/v1/me/").json()
+    after = make.downloaded(worker.api.get("/api/v1/me/"))
     [test], [project] = after["memory_tests"], after["projects"]
     assert (test["auroc2"], project["score"]["test_right"], len(project["answers"])) == (1, 5, 7)
     assert set(test["answers"][0]) == {"word", "said_old", "confidence", "ms"}

@@ -2,6 +2,7 @@
 
 import random
 
+import aggregation
 from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 
@@ -9,6 +10,22 @@ from tests import factories as make
 def call(project, path, body=None, by=None):
     client, url = make.api(by or project.owner), f"/api/v1/projects/{project.pk}/{path}"
     return (client.get(url) if body is None else client.post(url, body)).json()
+
+
+def run_inputs(project, run_id):
+    return make.downloaded(make.call(project, "get", f"runs/{run_id}/inputs.json"))
+
+
+def reproduce(project, run_id):
+    """Make a run's labels again, as the manual says."""
+    run, inputs = call(project, f"runs/{run_id}/"), run_inputs(project, run_id)
+    usual = {name: run["settings"][name] for name in ("choices", "scale")}
+    usual |= {name: inputs[name] for name in ("gold", "task_choices")}
+    if run["basis"]:
+        usual["fit"] = reproduce(project, run["basis"]).fit
+    else:
+        usual["pretests"] = inputs["pretests"]
+    return aggregation.aggregate(inputs["answers"], **usual)
 
 
 def labels(project, query=""):

@@ -6,7 +6,6 @@ from itertools import cycle
 import pytest
 from django.utils import timezone
 
-import aggregation
 from metacrowd.projects.editing import change_project
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.recruitment.admission import decide_by_hand
@@ -19,7 +18,7 @@ from metacrowd.results.models import Latest, Turn
 from metacrowd.results.planning import Outlook, plan_task
 from tests import factories as make
 from tests.factories import Worker, answer
-from tests.results.scenes import call, counts, labels, noisy, run_out
+from tests.results.scenes import call, counts, labels, noisy, reproduce, run_inputs, run_out
 
 pytestmark = pytest.mark.django_db
 NEW = {"name": "New", "question": "Well?", "choices": ["yes", "no"]}
@@ -168,16 +167,6 @@ def test_while_answers_stream_in_a_full_run_waits_for_a_fifth_more(later):
     assert project.runs.count() == 3
 
 
-def reproduce(project, run_id, method):
-    run = call(project, f"runs/{run_id}/")
-    inputs, usual = run["inputs"], {name: run["settings"][name] for name in ("choices", "scale")}
-    if run["basis"]:
-        usual["fit"] = reproduce(project, run["basis"], method).fit
-    elif method == "calibrated":
-        usual["pretests"] = inputs["pretests"]
-    return aggregation.aggregate(inputs["answers"], method, gold=inputs["gold"], **usual)
-
-
 def test_every_label_can_be_made_again_from_its_run_whatever_happened_since():
     project = make.adaptive(12, gold=6, screening="metacognition", min_auroc2=0, gold_rate=0.3)
     workers, history = [Worker(project) for _ in range(4)], []
@@ -193,7 +182,7 @@ def test_every_label_can_be_made_again_from_its_run_whatever_happened_since():
         if number == 1:
             call(project, "review/", {"task": "t3", "label": "no", "gold": True})
             decide_by_hand(workers[0].admission, State.BLOCKED, project.owner)
-    results = {run: reproduce(project, run, "calibrated") for run in {r["run"] for r in history}}
+    results = {run: reproduce(project, run) for run in {r["run"] for r in history}}
     assert {run.basis is None for run in project.runs.filter(pk__in=results)} == {True, False}
     for row in history:
         result = results[row["run"]]
@@ -209,12 +198,12 @@ def test_a_deleted_workers_memory_score_leaves_every_run(django_capture_on_commi
         make.remember(worker.user, [0, 0, 0, 1, 149], [sure, 0, 0, 0, 50 - sure])
         worker.answer_all()
     aggregate_project(project.pk)
-    score, first = gone.admission.auroc2, f"runs/{project.runs.get().pk}/"
-    assert score in call(project, first)["inputs"]["pretests"]["auroc2"]
+    score, first = gone.admission.auroc2, project.runs.get().pk
+    assert score in run_inputs(project, first)["pretests"]["auroc2"]
     with django_capture_on_commit_callbacks(execute=True):
         delete_data(gone.user)
     left = {"worker": [stays.user.name], "auroc2": [stays.admission.auroc2]}
-    assert call(project, first)["inputs"]["pretests"] == left
+    assert run_inputs(project, first)["pretests"] == left
     assert str(score).encode() not in zlib.decompress(project.runs.get().inputs)
     assert struct.pack(">d", score) not in zlib.decompress(Latest.objects.get().seen)
     assert project.is_stale()  # so the fit is replaced too

@@ -10,7 +10,7 @@ from metacrowd.results.deciding import decide
 from tests import factories as make
 from tests.imports.conftest import own_files  # noqa: F401
 from tests.imports.files import delimited, send
-from tests.results.scenes import call, counts, labels
+from tests.results.scenes import call, counts, labels, run_inputs
 
 pytestmark = pytest.mark.django_db
 
@@ -101,7 +101,7 @@ def test_a_run_tells_namesakes_apart():
     project = set_status(imported(gold=0), "open")
     make.Worker(project, make.add_user("w1", "worker")).answer_all()
     aggregate_project(project.pk)
-    answers = call(project, f"runs/{labels(project)['t20']['run']}/")["inputs"]["answers"]
+    answers = run_inputs(project, labels(project)["t20"]["run"])["answers"]
     assert sorted(set(answers["worker"])) == ["w0", "w1", "w1 (imported)", "w2"]
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-import aggregation
 from metacrowd.pretests.scores import score_workers
 from metacrowd.projects.importing import add_tasks
 from metacrowd.projects.lifecycle import set_status
@@ -11,7 +10,7 @@ from metacrowd.results.aggregating import aggregate_project
 from metacrowd.results.deciding import decide
 from metacrowd.results.runs import latest_fit
 from tests import factories as make
-from tests.results.scenes import call, labels
+from tests.results.scenes import call, labels, reproduce
 
 pytestmark = pytest.mark.django_db
 
@@ -28,15 +27,6 @@ def right(post):
 def quiz(tasks, **settings):
     add_tasks(project := make.draft(**settings), tasks)
     return set_status(project, "open")
-
-
-def again(project, run_id):
-    run = call(project, f"runs/{run_id}/")
-    usual = {name: run["settings"][name] for name in ("choices", "scale")}
-    usual |= {name: run["inputs"][name] for name in ("gold", "task_choices")}
-    if run["basis"]:
-        usual["fit"] = again(project, run["basis"]).fit
-    return aggregation.aggregate(run["inputs"]["answers"], **usual)
 
 
 def test_quick_and_full_runs_give_real_labels_which_can_be_made_again():
@@ -58,7 +48,7 @@ def test_quick_and_full_runs_give_real_labels_which_can_be_made_again():
     runs = {row["run"] for row in found.values()}
     assert len(runs) == 2
     for run in runs:
-        result = again(project, run)
+        result = reproduce(project, run)
         for task, probability in zip(result.tasks, result.probability, strict=True):
             assert found[task]["probability"] == pytest.approx(probability, abs=1e-9)
             assert {vote["label"] for vote in found[task]["methods"].values()} == {truth[task]}

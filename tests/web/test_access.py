@@ -61,7 +61,7 @@ TABLE = {
     **rows(MANAGERS, "POST", PAGE, "invitations/<invite_id>/revoke/"),
     # Its results
     **rows(MANAGERS, "GET", API, "progress/ quality/ spending/ answers/ labels/ labels/changes/"),
-    **rows(MANAGERS, "GET", API, "runs/ runs/<run_id>/"),
+    **rows(MANAGERS, "GET", API, "runs/ runs/<run_id>/ runs/<run_id>/inputs.json"),
     **rows(MANAGERS, "POST", API, "sample/ check/ check/draw/"),
     **{
         f"GET {API}{name}.{format}": MANAGERS

@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.status import HTTP_202_ACCEPTED
 
 from metacrowd.accounts.access import Endpoint
 from metacrowd.database import MAX_ID
@@ -44,6 +45,7 @@ class ProjectSerializer(Strict, serializers.ModelSerializer):
             "test_size",
             "memory_only",
             "bonus_awarded_at",
+            "chore_error",
             "archived",
             "simulated",
             "created_at",
@@ -94,6 +96,8 @@ LEVELS = inline_serializer("Levels", {name: serializers.IntegerField() for name 
 
 
 def project_reply(request: Request, project: Project, status: int = 200) -> Response:
+    if status == HTTP_202_ACCEPTED:
+        project.refresh_from_db()  # to show the chore that has just begun
     return Response(ProjectSerializer(project, context={"request": request}).data, status)
 
 
@@ -184,10 +188,13 @@ class ForgetSample(Endpoint):
 
 class Difficulty(Endpoint):
     @extend_schema(
-        summary="Take difficulty from a pilot", request=PilotSerializer, responses=LEVELS
+        summary="Take difficulty from a pilot",
+        request=PilotSerializer,
+        responses={200: LEVELS, 202: ProjectSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:
         """A gold task is easy if over 60% of the pilot's answers to the same text were right."""
         project = managed_project(self.user, project_id)
         pilot = managed_project(self.user, parse(PilotSerializer, request.data)["pilot"])
-        return Response(take_difficulty(project, pilot))
+        found = take_difficulty(project, pilot)
+        return Response(found) if found else project_reply(request, project, 202)

@@ -1,7 +1,7 @@
 """Changing all of a project's tasks: at once if they are few, or else in a job with progress."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -16,7 +16,7 @@ from metacrowd.web.scanning import span_of
 AT_ONCE, BATCH = 30_000, 5000  # rows: in a request, and in one transaction of the job
 ANSWER_COSTS = 4  # rows of a batch: with its lease, it lies scattered over several indexes
 SECONDS = 1  # after which the job lets the other prompt ones run
-EXCLUSIVE = ChoreKind.COPY, ChoreKind.CLEAR, ChoreKind.DELETE
+REPLACEABLE = ChoreKind.APPLY, ChoreKind.APPLY_AFRESH
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,30 @@ def start(project: Project, steps: Steps, source: Project | None = None) -> None
 
     This takes the place of any chore that is under way.
     """
-    source, answers = source or project, 0
+    source = source or project
     Chore.objects.filter(project=project).delete()
-    if steps.touches_answers:
-        answers = source.admissions.aggregate(n=Sum("answer_count", default=0))["n"]
-    if source.task_count + answers <= AT_ONCE:
+    note_error(project, "")
+    if is_small(source.task_count + (steps.touches_answers and answers_in(source))):
         steps.each(project, source.tasks)
         steps.last(project, source)
     else:
         extent = {"after": span_of(Task, source.pk).start - 1, "total": source.task_count}
         Chore.objects.create(project=project, kind=steps.kind, source=source, **extent)
         enqueue("chore", project.pk)
+
+
+def is_small(rows: int) -> bool:
+    return rows <= AT_ONCE
+
+
+def answers_in(project: Project) -> int:
+    return project.admissions.aggregate(n=Sum("answer_count", default=0))["n"]
+
+
+def note_error(project: Project, error: str) -> None:
+    if project.chore_error != error:
+        project.chore_error = error
+        project.save(update_fields=["chore_error"])
 
 
 def carry_on(steps: Mapping[str, Steps], project_id: int) -> None:
@@ -62,7 +75,8 @@ def carry_on(steps: Mapping[str, Steps], project_id: int) -> None:
 def _advance(all_steps: Mapping[str, Steps], project_id: int) -> bool:
     with writing_one_of_many():
         project = Project.objects.select_for_update(no_key=True).filter(pk=project_id).first()
-        if not (project and (chore := Chore.objects.filter(project=project).first())):
+        chore = Chore.objects.filter(project=project_id, kind__in=list(all_steps)).first()
+        if not (project and chore):
             return False
         steps, rest = all_steps[chore.kind], chore.source.tasks.filter(pk__gt=chore.after)
         if not (rows := list(rest.order_by("pk").values_list("pk", "answer_count")[:BATCH])):
@@ -79,12 +93,16 @@ def _advance(all_steps: Mapping[str, Steps], project_id: int) -> bool:
     return True
 
 
-def unfinished() -> list[int]:
-    return list(Chore.objects.values_list("project", flat=True))
+def unfinished(kinds: Iterable[str] = ChoreKind) -> list[int]:
+    return list(Chore.objects.filter(kind__in=list(kinds)).values_list("project", flat=True))
 
 
 def refuse_during_chore(project: Project) -> None:
-    """Refuse while its tasks are being copied, from it or to it, or deleted."""
-    involved = Chore.objects.filter(Q(project=project) | Q(source=project), kind__in=EXCLUSIVE)
-    if chore := involved.first():
-        raise ValidationError(f"{chore.get_kind_display()} is under way. Wait until it has ended.")
+    """Refuse while a job works on its tasks, unless a later change can take that job's place."""
+    involved = Chore.objects.filter(Q(project=project) | Q(source=project))
+    if chore := involved.exclude(kind__in=REPLACEABLE).first():
+        raise under_way(chore)
+
+
+def under_way(chore: Chore) -> ValidationError:
+    return ValidationError(f"{chore.get_kind_display()} is under way. Wait until it has ended.")

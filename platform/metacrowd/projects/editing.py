@@ -6,8 +6,8 @@ from django.core.exceptions import ValidationError
 
 from metacrowd.accounts.models import User
 from metacrowd.database import writing
-from metacrowd.projects.choices import clean_choices, match
-from metacrowd.projects.chores import refuse_during_chore
+from metacrowd.projects import chores
+from metacrowd.projects.choices import clean_choices
 from metacrowd.projects.memory_setup import check_language
 from metacrowd.projects.models import LARGEST_SHARE, Project
 from metacrowd.projects.models.project import MOST_ANSWERS
@@ -17,6 +17,7 @@ from metacrowd.projects.pay_terms import (
     follow_other_amounts,
     refuse_worse_terms,
 )
+from metacrowd.projects.respelling import RESPELLING, must_respell
 from metacrowd.projects.templates import template_named
 from metacrowd.projects.wanting import reset_wants
 
@@ -80,7 +81,7 @@ def locked(project: Project) -> Project:
 def refuse_while_busy(project: Project) -> None:
     if project.hidden_from is not None:
         raise ValidationError("An import is adding tasks to this project. Wait until it has ended.")
-    refuse_during_chore(project)
+    chores.refuse_during_chore(project)
 
 
 def locked_draft(project: Project, what: str) -> Project:
@@ -104,9 +105,9 @@ def change_project(project: Project, **settings: Any) -> Project:
         project.save(update_fields=changed)
         if changed & {*STOPPING, "gold_rate", "answer_limit", "choices", "study"}:
             refuse_while_busy(project)
-        if "choices" in changed:
-            _respell_gold(project)
-        if changed & {*STOPPING, "gold_rate", "answer_limit"}:
+        if "choices" in changed and must_respell(project, before["choices"]):
+            chores.start(project, RESPELLING)
+        elif changed & {*STOPPING, "gold_rate", "answer_limit"}:
             reset_wants(project, afresh=bool(changed & STOPPING))
     return project
 
@@ -158,15 +159,3 @@ def check_size(project: Project, task_count: int) -> None:
     if project.study and task_count > LARGEST_SHARE:
         why = f"A study may have {LARGEST_SHARE:,} tasks, since every worker gets them all."
         raise ValidationError(why)
-
-
-def _respell_gold(project: Project) -> None:
-    if project.answers.exists():
-        why = "Imported answers use these choices. Remove the tasks first, or copy the project."
-        raise ValidationError({"choices": why})
-    tasks = project.loose_gold.filter(choices__isnull=True)
-    for gold in set(tasks.values_list("gold", flat=True).distinct()) - set(project.choices):
-        if not (choice := match(gold, project.choices)):
-            why = f"Some tasks have “{gold}” as their gold. Keep it, or remove the tasks first."
-            raise ValidationError({"choices": why})
-        tasks.filter(gold=gold).update(gold=choice)

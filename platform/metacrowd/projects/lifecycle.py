@@ -4,21 +4,23 @@ from django.core.exceptions import ValidationError
 
 from metacrowd.database import writing
 from metacrowd.jobs.queue import enqueue
-from metacrowd.projects.chores import BATCH
+from metacrowd.projects import chores
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked, refuse_while_busy
 from metacrowd.projects.models import Chore, ChoreKind, Project, Status, Task
 from metacrowd.projects.wanting import hide_gold, plan_again, reset_wants
 
 SHORTEST_TEST = 5
+KEEP_CLOSED = ChoreKind.DELETE, ChoreKind.BONUS
 ACTIONS = {"open": Status.OPEN, "pause": Status.PAUSED, "close": Status.CLOSED}
 
 
 def set_status(project: Project, status: Status) -> Project:
     with writing():
         project = locked(project)
-        if Chore.objects.filter(project=project, kind=ChoreKind.DELETE).exists():
-            raise ValidationError("This project is being deleted.")
+        if chore := Chore.objects.filter(project=project, kind__in=KEEP_CLOSED).first():
+            raise chores.under_way(chore)
+        chores.note_error(project, "")
         if project.is_draft:
             if status != Status.OPEN:
                 raise ValidationError({"status": "This project has not been opened yet."})
@@ -33,7 +35,7 @@ def set_status(project: Project, status: Status) -> Project:
             update_fields=["status", "archived", "test_size", "one_key_score", "own_chance"]
         )
         if opening:
-            much = project.hides_gold and project.loose_gold[BATCH:].exists()
+            much = project.hides_gold and project.loose_gold[chores.BATCH :].exists()
             (reset_wants if much or project.answer_limit is not None else hide_gold)(project)
             plan_again(project.pk)  # for any imported answers
         if status == Status.CLOSED:

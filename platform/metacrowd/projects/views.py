@@ -78,9 +78,10 @@ def _pilots(request: PageRequest) -> QuerySet[Project]:
 def difficulty(request: PageRequest, project: Project) -> HttpResponse:
     with errors_as_messages(request):
         found = take_difficulty(project, **cleaned(PilotForm(request.POST, _pilots(request))))
-        messages.success(
-            request, "Of the gold, {easy:,} are easy and {hard:,} hard.".format(**found)
-        )
+        if not found:
+            return redirect(project)  # where the job's progress shows
+        said = "Of the gold, {easy:,} are easy and {hard:,} hard.".format(**found)
+        messages.success(request, said)
     return redirect("tasks", project.pk)
 
 

@@ -1,16 +1,17 @@
 """All that the site holds about a worker: handing it to them, and deleting it."""
 
 import secrets
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from metacrowd.accounts.models import User, new_secret
-from metacrowd.database import lock, writing
+from metacrowd.database import batches, lock, writing
 from metacrowd.pretests.models import MemoryTest, Phase
-from metacrowd.projects.models import Status
+from metacrowd.projects.models import Answer, Status
 from metacrowd.projects.wanting import plan_again
 from metacrowd.recruitment.ending import credit_time, final_score, receipt
 from metacrowd.recruitment.models import TURNED_AWAY, Admission, Participant, Remnant, State
@@ -86,9 +87,16 @@ def _project(admission: Admission) -> dict[str, Any]:
         "decisions": list(decisions),
         "score": score,
         "receipt": receipt(admission, project),
-        "answers": list(answers.values("label", "confidence", "prediction", "ms", "answered_at")),
+        "answers": _answers(answers),
         "reports": list(reports.exclude(report="").values_list("report", flat=True)),
     }
+
+
+def _answers(answers: QuerySet[Answer]) -> Iterator[Any]:
+    """Read them a few at a time, so that no query stays open while a slow reader downloads."""
+    for some in batches(answers.values_list("pk", flat=True)):
+        found = Answer.objects.filter(pk__in=some).order_by("pk")
+        yield from found.values("label", "confidence", "prediction", "ms", "answered_at")
 
 
 def delete_data(worker: User) -> list[Remnant]:

@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,6 +16,7 @@ from metacrowd.recruitment.forms import AGES
 from metacrowd.recruitment.joining import Door, find_door, join
 from metacrowd.recruitment.models import Gender
 from metacrowd.recruitment.own_data import delete_data, own_data
+from metacrowd.tables.writing import download_json
 from metacrowd.web.api import Strict, parse
 from metacrowd.web.rates import JOINS, spend
 
@@ -88,9 +89,8 @@ class Me(Endpoint):
     roles = WORKERS
 
     @extend_schema(summary="Download your own data", responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> Response:
-        name = content_disposition_header(True, "my-data.json") or ""
-        return Response(own_data(self.user), headers={"Content-Disposition": name})
+    def get(self, request: Request) -> StreamingHttpResponse:
+        return download_json("my-data.json", own_data(self.user))
 
     @extend_schema(summary="Delete your own data", responses=DeletedSerializer)
     def delete(self, request: Request) -> Response:

@@ -1,6 +1,8 @@
 from functools import partial
 from typing import Any
 
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,7 +16,8 @@ from metacrowd.projects.task_api import TaskQuery
 from metacrowd.results import labels
 from metacrowd.results.changes import changed_since
 from metacrowd.results.models import Run, Verdict
-from metacrowd.results.runs import inputs_of
+from metacrowd.results.run_records import inputs_of
+from metacrowd.tables.writing import download_json
 from metacrowd.web.api import PageQuery, narrowed, next_page, page, parse, scanned_page
 from metacrowd.web.schema import page_of
 
@@ -73,16 +76,11 @@ class RunSerializer(serializers.ModelSerializer):
         extra_kwargs = {"basis": {"help_text": "For a quick run, the full one whose fit it used."}}
 
 
-class RunInputsSerializer(RunSerializer):
-    inputs = serializers.SerializerMethodField(
-        help_text="`answers`, `gold`, `task_choices` and `pretests`."
-    )
-
-    class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "inputs"]
-
-    def get_inputs(self, run: Run) -> dict[str, Any]:
-        return inputs_of(run)
+class RunInputsSerializer(serializers.Serializer):
+    answers = serializers.DictField(help_text="A list for each column.")
+    gold = serializers.DictField(child=serializers.CharField(), help_text="By task.")
+    task_choices = serializers.DictField(help_text="By task, for those with their own.")
+    pretests = serializers.DictField(allow_null=True, help_text="`worker` and `auroc2`.")
 
 
 class LabelQuery(TaskQuery):
@@ -178,7 +176,12 @@ class Answers(Endpoint):
         )
 
 
-class Runs(Endpoint):
+class AboutRuns(Endpoint):
+    def runs(self, project_id: int) -> QuerySet[Run]:
+        return managed_project(self.user, project_id).runs.defer("inputs", "given")
+
+
+class Runs(AboutRuns):
     lists = True
 
     @extend_schema(
@@ -188,12 +191,17 @@ class Runs(Endpoint):
         responses=page_of(RunSerializer),
     )
     def get(self, request: Request, project_id: int) -> Response:
-        runs = managed_project(self.user, project_id).runs.defer("inputs")
-        return page(request, runs, RunSerializer().to_representation)
+        return page(request, self.runs(project_id), RunSerializer().to_representation)
 
 
-class OneRun(Endpoint):
-    @extend_schema(summary="Read all that a run saw", responses=RunInputsSerializer)
+class OneRun(AboutRuns):
+    @extend_schema(summary="Read a run's settings", responses=RunSerializer)
     def get(self, request: Request, project_id: int, run_id: int) -> Response:
-        run = get_object_or_404(managed_project(self.user, project_id).runs, pk=run_id)
-        return Response(RunInputsSerializer(run).data)
+        return Response(RunSerializer(get_object_or_404(self.runs(project_id), pk=run_id)).data)
+
+
+class RunInputs(AboutRuns):
+    @extend_schema(summary="Download all that a run saw", responses=RunInputsSerializer)
+    def get(self, request: Request, project_id: int, run_id: int) -> StreamingHttpResponse:
+        run = get_object_or_404(self.runs(project_id), pk=run_id)
+        return download_json(f"run-{run_id}.json", inputs_of(run))

@@ -33,7 +33,8 @@ class CrowdLabel(models.Model):
 class Run(models.Model):
     """One labelling. A full run fits the whole project, and a quick one uses the fit of `basis`.
 
-    `inputs` is compressed JSON. A full run's holds only what changed since the one before.
+    `inputs` and `given`, its answers, are packed by `run_records`. A full run's hold only what
+    changed since the one before.
     """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
@@ -41,6 +42,7 @@ class Run(models.Model):
     settings = models.JSONField()
     answers = models.PositiveIntegerField()
     inputs = models.BinaryField()
+    given = models.BinaryField()
     at = models.DateTimeField(auto_now_add=True)
 
 

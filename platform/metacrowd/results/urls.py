@@ -28,6 +28,7 @@ project_api = [
     path("check/draw/", review_api.DrawSample.as_view()),
     path("runs/", calls.Runs.as_view()),
     path("runs/<id:run_id>/", calls.OneRun.as_view()),
+    path("runs/<id:run_id>/inputs.json", calls.RunInputs.as_view()),
     path("webhooks/", hook_calls.Webhooks.as_view()),
     path(HOOK, hook_calls.OneWebhook.as_view()),
     path(f"{HOOK}test/", hook_calls.SendTest.as_view()),

@@ -92,9 +92,40 @@ def columns_of(rows: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
 def download(name: str, header: Row, rows: Iterable[Row]) -> StreamingHttpResponse:
     """Stream a file in the format that its name asks for."""
     format = format_of(name)
-    media_type = FORMATS[format].media_type
+    return _attachment(name, FORMATS[format].media_type, chunks(format, header, rows))
+
+
+def download_json(name: str, value: object) -> StreamingHttpResponse:
+    """Stream one JSON value, in which each long list is given as an iterator."""
+    pieces = map("".join, batches(_json_pieces(value), 100))
+    return _attachment(name, "application/json", map(_encoded, pieces))
+
+
+def _json_pieces(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield "{"
+        for place, (key, part) in enumerate(value.items()):
+            yield f"{',' * bool(place)}{as_json(key)}:"
+            yield from _json_pieces(part)
+        yield "}"
+    elif isinstance(value, list):
+        yield "["
+        for place, part in enumerate(value):
+            yield "," * bool(place)
+            yield from _json_pieces(part)
+        yield "]"
+    elif isinstance(value, Iterator):
+        yield "["
+        for place, batch in enumerate(batches(value, BATCH)):
+            yield "," * bool(place) + as_json(batch)[1:-1]
+        yield "]"
+    else:
+        yield as_json(value)
+
+
+def _attachment(name: str, media_type: str, content: Iterator[bytes]) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        chunks(format, header, rows),
+        content,
         content_type=media_type + "; charset=utf-8" * media_type.startswith("text/"),
         headers={
             "Content-Disposition": content_disposition_header(True, name),

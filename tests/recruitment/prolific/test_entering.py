@@ -204,7 +204,7 @@ def test_deleting_data_drops_the_id_but_does_not_allow_a_second_go(prolific):
     study = study_for(project := paid(), "token")
     ann = arrive(study, prolific.start(ANN))
     ann.answer_all()
-    assert ann.api.get("/api/v1/me/").json()["projects"][0]["prolific_id"] == ANN
+    assert make.downloaded(ann.api.get("/api/v1/me/"))["projects"][0]["prolific_id"] == ANN
     delete_data(ann.user)
     left = [*project.remnants.all(), *project.participants.all()]
     assert ANN not in serializers.serialize("json", left)

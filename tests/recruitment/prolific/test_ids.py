@@ -26,7 +26,9 @@ def come(prolific):
 
 
 def reached(browser):
-    return sorted(project["name"] for project in browser.get("/api/v1/me/").json()["projects"])
+    return sorted(
+        project["name"] for project in make.downloaded(browser.get("/api/v1/me/"))["projects"]
+    )
 
 
 @pytest.mark.parametrize("first", ["none", "signed", "token"])

@@ -7,12 +7,15 @@ class ChoreKind(models.TextChoices):
     COPY = "copy", "Copying the tasks"
     APPLY = "apply", "Applying the settings to the tasks"
     APPLY_AFRESH = "apply_afresh", "Applying the new rule for stopping to the tasks"
+    RESPELL = "respell", "Respelling the gold"
+    DIFFICULTY = "difficulty", "Taking difficulty from the pilot"
+    BONUS = "bonus", "Awarding the bonus"
     CLEAR = "clear", "Removing the tasks"
     DELETE = "delete", "Deleting this project"
 
 
 class Chore(models.Model):
-    """A change to all of a large project's tasks, which a job makes. The row goes when it ends."""
+    """Work on all of a large project's tasks, which a job does. The row goes when it ends."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="chore")
     kind = models.CharField(max_length=20, choices=ChoreKind)

@@ -113,6 +113,9 @@ class Project(models.Model):
     bonus_count = models.PositiveIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(10_000)]
     )
+    chore_error = models.TextField(
+        blank=True, db_default="", help_text="Why the last chore did nothing."
+    )
     bonus_awarded_at = models.DateTimeField(null=True, blank=True)
     currency = models.CharField(max_length=10, default="USD")
     method = models.CharField(max_length=30, choices=Method, default=Method.CALIBRATED)

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from metacrowd.accounts.access import Endpoint
 from metacrowd.projects.access import managed_project
+from metacrowd.projects.api import ProjectSerializer, project_reply
 from metacrowd.projects.pay_terms import CENT
 from metacrowd.recruitment.models import Bonus, Payout, Route
 from metacrowd.recruitment.pay import payouts
@@ -189,9 +190,12 @@ class Bonuses(Endpoint):
         return page(request, rows, BonusSerializer().to_representation)
 
     @extend_schema(
-        summary="Award the bonus", request=None, responses={201: page_of(BonusSerializer)}
+        summary="Award the bonus",
+        request=None,
+        responses={201: page_of(BonusSerializer), 202: ProjectSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:
         """The project must be closed. This can be done once, and cannot be undone."""
-        won = award_bonus(managed_project(self.user, project_id))
+        if not (won := award_bonus(project := managed_project(self.user, project_id))):
+            return project_reply(request, project, 202)
         return Response({"results": BonusSerializer(won, many=True).data, "next": None}, 201)

@@ -96,6 +96,6 @@ def cancel(request: PageRequest, project: Project, payout_id: int) -> HttpRespon
 @project_page
 def award(request: PageRequest, project: Project) -> HttpResponse:
     with errors_as_messages(request):
-        count = len(award_bonus(project))
-        messages.success(request, f"The bonus goes to {count:,} worker{pluralize(count)}.")
+        if won := award_bonus(project):
+            messages.success(request, f"The bonus goes to {len(won):,} worker{pluralize(won)}.")
     return redirect("pay", project.pk)
