@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -21,6 +21,7 @@ from metacrowd.imports.rows import Given
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.choices import match, not_a_choice
 from metacrowd.projects.models import CONFIDENCE, Project
+from metacrowd.projects.new_tasks import NewTask
 from metacrowd.projects.submissions import LONGEST_MS
 from metacrowd.recruitment.models import Admission, State
 from metacrowd.tables.numbers import SHARE, Scale, read_numbers
@@ -69,7 +70,14 @@ class Answers:
             " PRIMARY KEY (task, worker)) WITHOUT ROWID"
         )
 
-    def keep(self, row: int, task: str, given: Given) -> None:
+    def taken_from(self, rows: Iterable[tuple[NewTask, Given | None]]) -> Iterator[NewTask]:
+        """Keep each row's answer, and pass its task on."""
+        for task, given in rows:
+            if given:
+                self._keep(int(task.where), task.name, given)
+            yield task
+
+    def _keep(self, row: int, task: str, given: Given) -> None:
         """A worker's later answer to a task replaces their earlier one."""
         if not given.label:
             self.counts["rows_unanswered"] += 1

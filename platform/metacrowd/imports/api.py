@@ -78,6 +78,11 @@ class OptionsSerializer(Strict):
         validators=[_keys_are_text],
         help_text="The choice that each of the file's gold labels stands for, where they differ.",
     )
+    take_choices = serializers.BooleanField(
+        required=False,
+        help_text="Make the file's gold labels and answers the project's choices. Only in a draft "
+        "with no tasks.",
+    )
 
     def validate_scale(self, ends: list[float]) -> list[float]:
         if ends[0] == ends[1] or not math.isfinite(ends[1] - ends[0]):
@@ -138,6 +143,9 @@ class PreviewSerializer(serializers.Serializer):
     sheets = serializers.ListField(child=serializers.CharField(), source="reading.table.sheets")
     columns = ColumnSerializer(many=True)
     tasks = serializers.ListField(child=serializers.DictField(), help_text="The first few.")
+    labels = serializers.ListField(
+        child=serializers.CharField(), help_text="The gold and the answers in the first 1,000 rows."
+    )
     problems = RowProblemSerializer(many=True, help_text="In the first 1,000 rows.")
     notes = serializers.ListField(child=serializers.CharField(), source="reading.notes")
     obstacle = serializers.CharField(help_text="Why it cannot start with these options, if so.")

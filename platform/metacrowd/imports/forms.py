@@ -53,6 +53,7 @@ class OptionsForm(forms.Form):
     skip_problems = forms.BooleanField(
         label="Leave out rows that have problems", required=False, help_text=HELP["skip_problems"]
     )
+    take_choices = forms.BooleanField(label="Make the file's labels the choices", required=False)
     shown = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
 
     @classmethod
@@ -89,17 +90,17 @@ class OptionsForm(forms.Form):
             columns[sent.getlist("as_gold")[0]] = Role.GOLD
         meanings = zip(sent.getlist("gold_label"), sent.getlist("means"), strict=False)
         can_draw = data["kind"] == Kind.TASKS and Role.GOLD in columns.values()
+        as_given = "kind", "sheet", "encoding", "header_row", "skip_problems", "take_choices"
         return Options(
             columns=columns,
             gold_rows=data["gold_rows"] if can_draw else None,
             gold_seed=data["gold_seed"] or 0,
-            gold_means={old: new for old, new in meanings if new and not not_text(old + new)},
+            gold_means={
+                old: new.strip() for old, new in meanings if new.strip() and not not_text(old + new)
+            },
             scale=None if data["lowest"] is None else (data["lowest"], data["highest"]),
             group_size=data["group_size"] if data["kind"] == Kind.TASKS else None,
-            **{
-                name: data[name]
-                for name in ("kind", "sheet", "encoding", "header_row", "skip_problems")
-            },
+            **{name: data[name] for name in as_given},
         )
 
 

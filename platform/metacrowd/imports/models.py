@@ -13,7 +13,7 @@ class State(models.TextChoices):
 
 
 class Import(models.Model):
-    """One uploaded file. `options` are the fields of `options.Options`."""
+    """One uploaded file. `options` are the fields of `reading.Options`."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=300)

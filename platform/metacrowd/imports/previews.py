@@ -7,14 +7,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from metacrowd.imports.answers import why_not_a_worker
+from metacrowd.imports.labels import as_choices, labels_in, may_take_choices, refuse_to_take_choices
 from metacrowd.imports.models import Import
 from metacrowd.imports.reading import SAMPLE, Options, Problems, Reading
 from metacrowd.imports.roles import LABELS, Kind, Role
-from metacrowd.imports.rows import Given
 from metacrowd.imports.running import open_upload
-from metacrowd.projects.choices import MOST, match, not_a_choice
+from metacrowd.projects.choices import FEWEST, MOST, match, not_a_choice
 from metacrowd.projects.models import Project
 from metacrowd.projects.new_tasks import BadTaskError, spelt
+from metacrowd.tables.limits import LONGEST_ROW
 from metacrowd.tables.table import column_key
 
 SHOWN, EXAMPLES = 5, 3
@@ -29,6 +30,7 @@ class Preview:
     project: Project
     obstacle: str = ""
     tasks: list[dict[str, Any]] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
 
     @property
     def columns(self) -> list[dict[str, Any]]:
@@ -70,13 +72,21 @@ class Preview:
                 return name
         return ""
 
+    @property
+    def offers_choices(self) -> bool:
+        """Whether to offer the file's labels as the project's choices."""
+        strange = any(not match(label, self.project.choices) for label in self.labels)
+        fit = strange and len(self.labels) <= MOST
+        return self.reading.options.take_choices or (fit and may_take_choices(self.project))
+
     @cached_property
     def strange_gold(self) -> dict[str, str]:
-        """Map each gold label that is no choice to the choice that it is said to mean, if any."""
+        """Map each gold label that is no choice yet to what it is said to mean, if anything."""
         if self.project.most_choices or self.reading.layout.named(Role.CHOICE, Role.CHOICES):
             return {}
         labels = sorted(set(self._gold) - {""})
-        strange = [label for label in labels if not match(label, self.project.choices)]
+        choices = [] if self.reading.options.take_choices else self.project.choices
+        strange = [label for label in labels if not match(label, choices)]
         means = self.reading.options.gold_means
         return {label: means.get(label, "") for label in strange if len(strange) <= MOST}
 
@@ -86,7 +96,9 @@ class Preview:
 
     @property
     def is_partial(self) -> bool:
-        return len(self.reading.sample) == SAMPLE
+        sample = self.reading.sample
+        size = sum(len(cell) for _, cells in sample for cell in cells)
+        return len(sample) == SAMPLE or size > LONGEST_ROW
 
     @property
     def usual_gold_rows(self) -> int:
@@ -105,17 +117,30 @@ def preview(upload: Import, options: Options) -> Preview:
         except ValidationError as error:
             seen.obstacle = " ".join(error.messages)
         if not seen.obstacle or reading.layout.doubts:
-            _try_rows(seen, upload)
+            _try_rows(seen)
     return seen
 
 
-def _try_rows(seen: Preview, upload: Import) -> None:
-    answers: dict[int, Given] = {}
-    project = upload.project
-    for task in seen.reading.tasks(lambda row, _, given: answers.update({row: given})):
+def _usual_choices(seen: Preview) -> list[str]:
+    """Return the choices of a task that names none, if they can be known yet."""
+    if not seen.reading.options.take_choices:
         # A task that is stored already may have choices that this file does not repeat.
-        choices = task.choices or ([] if project.most_choices else project.choices)
-        answer = answers.get(row := int(task.where))
+        return [] if seen.project.most_choices else seen.project.choices
+    try:
+        refuse_to_take_choices(seen.project)
+        if len(seen.labels) >= FEWEST or not seen.is_partial:
+            return as_choices(seen.labels)
+    except ValidationError as error:
+        seen.obstacle = seen.obstacle or " ".join(error.messages)
+    return []
+
+
+def _try_rows(seen: Preview) -> None:
+    rows = list(seen.reading.rows())
+    seen.labels = labels_in(rows)
+    usual = _usual_choices(seen)
+    for task, answer in rows:
+        choices, row = task.choices or usual, int(task.where)
         try:
             if task.gold and choices:
                 task.gold = spelt(task.gold, choices)

@@ -1,7 +1,7 @@
 """Reading an upload under its options. The preview and the import both go through this."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import IO, Any
@@ -18,7 +18,6 @@ from metacrowd.tables.table import first_rows
 
 MOST_PROBLEMS = 100_000
 SAMPLE = 1000
-Keep = Callable[[int, str, Given], None]  # takes a row's number, its task's id, and its answer
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Options:
     gold_rows: int | None = None
     gold_seed: int = 0
     gold_means: dict[str, str] = field(default_factory=dict)
+    take_choices: bool = False
 
 
 class Problems:
@@ -117,8 +117,8 @@ class Reading:
         drawn_from = self.layout.named(Role.GOLD) if self.options.gold_rows else []
         return [own_name(name, self.layout) for name in drawn_from]
 
-    def tasks(self, keep: Keep) -> Iterator[NewTask]:
-        """Yield each good row's checked task, and hand its answer, if any, to `keep`."""
+    def rows(self) -> Iterator[tuple[NewTask, Given | None]]:
+        """Yield each good row's checked task, and its answer if the file has those."""
         refuse, size = self.problems.refuse, self.options.group_size
         reader = Reader(self.table, self.layout, self.source.find_image)
         rows = reader.tasks(refuse)
@@ -145,12 +145,10 @@ class Reading:
             except BadTaskError as problem:
                 refuse(number, str(problem))
                 continue
-            if answer:
-                keep(number, task.name, answer)
-            yield task
+            yield task, answer
 
 
 def read_tasks(data: bytes) -> list[NewTask]:
     """Return the tasks of a small table whose columns have the usual names."""
     reading = Reading(io.BytesIO(data), Options(Kind.TASKS), [], lambda _, path: path, Problems())
-    return list(reading.tasks(lambda *_: None))
+    return [task for task, _ in reading.rows()]

@@ -15,6 +15,7 @@ from django.utils import timezone
 from metacrowd.database import analyze, copy_rows, sql, writing, writing_one_of_many
 from metacrowd.imports.answers import Answers
 from metacrowd.imports.gold import Draw
+from metacrowd.imports.labels import as_choices, labels_in, refuse_to_take_choices
 from metacrowd.imports.models import Import, State
 from metacrowd.imports.reading import Options, Problems, Reading
 from metacrowd.imports.roles import Kind
@@ -93,6 +94,18 @@ class _Run:
             with self._step(may_stop=True, **fields):
                 self.next_tick = time.monotonic() + 1
 
+    def _choices(self, options: Options) -> list[str]:
+        """Read the whole file for its labels, since it may be sorted by them."""
+
+        def ticking(rows: Iterator[Any]) -> Iterator[Any]:
+            for row in rows:
+                self._tick()
+                yield row
+
+        with open_upload(self.upload) as file:
+            reading = Reading(file, options, self.project.choices, lambda _, p: p, Problems())
+            return as_choices(labels_in(ticking(reading.rows())))
+
     def _land(self, file: IO[bytes], options: Options) -> None:
         def store(image: IO[bytes], shown: str) -> str:
             self._tick(progress=0.9 * reading.table.done())
@@ -105,6 +118,11 @@ class _Run:
             refuse_during_chore(project := locked(self.project))
             project.hidden_from = next_task_id(project)
             project.save(update_fields=["hidden_from"])
+        notes = []
+        if options.take_choices:
+            refuse_to_take_choices(project)
+            project.choices = self._choices(options)  # saved only with the tasks
+            notes.append(f"The choices are now: {', '.join(project.choices)}.")
         of_tasks = layout.kind == Kind.TASKS
         landing = Landing(
             project, self.problems.refuse, self.problems.leave_out if of_tasks else None
@@ -118,10 +136,9 @@ class _Run:
             if options.gold_rows
             else None
         )
-        for batch in in_batches(reading.tasks(answers.keep)):
+        for batch in in_batches(answers.taken_from(reading.rows())):
             with self._step(may_stop=True, progress=(0.95 if of_tasks else 0.6) * table.done()):
                 (draw or landing).add(batch)
-        notes = []
         if draw:
             with self._step(may_stop=True):
                 notes.append(f"Drawn as gold: {draw.finish():,}.")
@@ -145,6 +162,8 @@ class _Run:
             if answers:
                 answers.store()
             landing.publish(project)
+            if project.choices != landing.project.choices:
+                landing.project.save(update_fields=["choices"])
             counts = {f"tasks_{name}": count for name, count in asdict(landing.added).items()}
             if answers:
                 answers.count()

@@ -44,6 +44,8 @@ def start(upload: Import, options: Options) -> Import:
     """Import a file now if it is small, or else as a job."""
     seen = preview(upload, options)
     seen.reading.check()
+    if seen.obstacle:
+        raise ValidationError(seen.obstacle)
     try:
         with writing():
             editable = Import.objects.filter(pk=upload.pk, state__in=EDITABLE)

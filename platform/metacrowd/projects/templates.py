@@ -68,7 +68,7 @@ IN_PERSIAN = {
     "currency": "تومان",
 }
 
-BLANK = Template("Blank", "Your own question and choices.", {})
+BLANK = Template("Blank", "Your own question and choices.", {"choices": ["Yes", "No"]})
 TEMPLATES = {
     "tweets": Template(
         "Tweet classification",
