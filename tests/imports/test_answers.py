@@ -128,7 +128,8 @@ def test_a_name_in_a_file_reaches_nobody_outside_the_project(client):
 def test_tasks_known_only_by_id_need_text_before_workers_top_them_up():
     project = make.draft(answers_per_task=2, budget_answers=2)
     send(project, "task,worker,label\nt0,a,yes\nt0,b,yes\nt1,a,no")
-    assert "2 tasks have answers but no text" in call(project, "post", "open/").json()["detail"]
+    refusal = call(project, "post", "open/").json()["detail"]
+    assert f"such as “{project.tasks.first().name}”, have answers but no text" in refusal
     assert send(project, "task,text\nt0,t0\nt1,t1").counts == {"tasks_updated": 2}
     call(project, "post", "open/")
     aggregate_project(project.pk)

@@ -8,6 +8,7 @@ from metacrowd.projects import chores
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked, refuse_while_busy
 from metacrowd.projects.models import Chore, ChoreKind, Project, Status, Task
+from metacrowd.projects.models.task import BLANK
 from metacrowd.projects.wanting import hide_gold, plan_again, reset_wants
 
 SHORTEST_TEST = 5
@@ -48,8 +49,11 @@ def obstacle_to_opening(project: Project) -> ValidationError | None:
     if not project.task_count:
         return ValidationError({"tasks": "Add some tasks first."})
     imported = project.answers.exists()
-    if imported and (blank := project.tasks.filter(posts=[], image="").count()):
-        why = f"{blank:,} tasks have answers but no text. Upload a file with their ids and text."
+    if imported and (blank := project.tasks.filter(BLANK).first()):
+        why = (
+            f"Some tasks, such as “{blank.name}”, have answers but no text. Upload a file with "
+            "their ids and text."
+        )
         return ValidationError({"tasks": why})
     if project.answer_limit is not None and not project.study:
         tasks = project.task_count - project.loose_gold.count()

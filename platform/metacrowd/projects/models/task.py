@@ -10,6 +10,7 @@ CONFIDENCE = range(1, 6)
 # The key to the task holds a row to its project too. Checking one to the project would have every
 # worker's request lock the same row. Deleting by it would read every lease of the site.
 BY_ITS_TASK: dict[str, Any] = {"db_index": False, "db_constraint": False}
+BLANK = Q(image="", posts=[])  # a task that is known only by imported answers
 
 
 class Stop(models.TextChoices):
@@ -88,6 +89,7 @@ class Task(models.Model):
             ),
             models.Index(fields=["project"], condition=Q(reports__gt=0), name="reported_tasks"),
             models.Index(fields=["project"], condition=Q(sampled=True), name="sampled_tasks"),
+            models.Index(fields=["project", "id"], condition=BLANK, name="blank_tasks"),
         ]
 
 
