@@ -41,7 +41,7 @@ document.addEventListener("visibilitychange", () => {
 // `memory` is its language. `can` says which of `back`, `report` and `stop` are on offer.
 export function ask(task, { answered, total, memory, can = {} }) {
   card.classList.toggle("memory", Boolean(memory));
-  posts.replaceChildren(...task.posts.map((text) => element("p", text, memory ? "word" : "post")));
+  posts.replaceChildren(...task.posts.map((text) => post(text, memory ? "word" : "post")));
   if (memory) posts.firstChild.lang = memory;
   drawChoices(task.choices, memory);
   for (const [name, button] of Object.entries(tools)) if (button) button.disabled = !can[name];
@@ -96,6 +96,13 @@ export function showEarned(earned) {
 
 function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className, dir: "auto" });
+}
+
+// Handles and addresses are set apart, so that the writer's own words decide the post's direction.
+function post(text, className) {
+  const drawn = element("p", "", className);
+  drawn.append(...text.split(/(^RT\b|\B@\w+|https?:\/\/[!-~]+)/).map((part, n) => (n % 2 ? element("bdi", part) : part)));
+  return drawn;
 }
 
 function drawChoices(labels, memory) {

@@ -48,11 +48,12 @@ export function askGuess({ about, out_of, needed }) {
 }
 
 export function showEnd({ state, answered, score, receipt }) {
-  const { of } = document.querySelector('[data-screen="end"]').dataset;
+  const { of, decimals } = document.querySelector('[data-screen="end"]').dataset;
+  const amount = (text) => Number(text).toLocaleString("en", { minimumFractionDigits: decimals });
   const outOf = (part, whole) => (part === null || !whole ? null : `${part} ${of} ${whole}`);
   const figures = {
     answered: answered || null,
-    earned: receipt.pay && `${receipt.pay.earned} ${receipt.pay.currency}`,
+    earned: receipt.pay?.earned > 0 ? `${amount(receipt.pay.earned)} ${receipt.pay.currency}` : null,
     test: outOf(score.test_right, score.test_size),
     test_guess: score.test_guess,
     work: outOf(score.work_right, score.work_gold),

@@ -28,6 +28,10 @@ def test_a_requester_corrects_the_guess_mends_a_problem_and_watches_it_land(site
     lines = ["id;<b>words</b>;verdict", *(f"{n:05};Post {n};Yes" for n in range(ROWS)), "x;Odd;?"]
     file = {"name": "<i>.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}
 
+    expect(page.get_by_role("link", name="Account")).to_be_hidden()
+    keys.press(page, "Menu")
+    assert_sound(page)
+    keys.follow(page, "Account")
     page.goto(f"{site.url}/{base}tasks/")
     page.get_by_label("A table, a ZIP or images").set_input_files(file)
     page.get_by_role("button", name="Upload").click()
@@ -60,7 +64,6 @@ def test_a_newcomer_gets_a_labelled_file_labelled_again_with_forty_rows_as_gold(
     page.get_by_role("link", name="New project").click()
     page.get_by_role("link", name="Tweet classification").click()
     page.get_by_label("Question").fill("Is this post sarcastic?")
-    page.get_by_label("Choices").fill("Yes\nNot sarcastic")
     page.get_by_role("button", name="Create and add tasks").click()
     page.get_by_label("A table").set_input_files(
         {"name": "posts.csv", "mimeType": "text/csv", "buffer": table}
@@ -68,7 +71,11 @@ def test_a_newcomer_gets_a_labelled_file_labelled_again_with_forty_rows_as_gold(
     page.get_by_role("button", name="Upload").click()
     page.get_by_role("button", name="Use it as gold").click()
     expect(page.get_by_label("Rows to use as gold")).to_have_value("40")
-    page.get_by_label("“sarcastic” means").select_option("Yes")
+    page.get_by_label("“sarcastic” means").select_option("Positive")
+    expect(page.get_by_role("row", name="Post 0 Positive")).to_be_visible()
+    page.get_by_label("Make the file's labels the choices").check()
+    page.get_by_label("“sarcastic” is shown as").fill("Yes")
+    page.get_by_label("“not_sarcastic” is shown as").fill("Not sarcastic")
     expect(page.get_by_text("problems in the first rows")).to_be_hidden()
     assert_sound(page)
     page.get_by_role("button", name="Import", exact=True).click()

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -10,12 +11,14 @@ from metacrowd.projects.memory_setup import languages
 from metacrowd.projects.models import Entry, Project
 from metacrowd.projects.searching import SHOW
 from metacrowd.web.forms import Paging
+from metacrowd.web.money import plain_amount
 
 HELP = {
     "name": "Workers see it too.",
     "question": "Asked of every task, such as “Is this post sarcastic?”",
     "instructions": "Optional. Shown before the work, and always one key away. Markdown works.",
-    "choices": "From 2 to 20. A tied vote goes to the later choice.",
+    "choices": "From 2 to 20. A tied vote goes to the later choice. If your first file has labels, "
+    "they can be taken from it.",
     "ask_prediction": "A third key for each task. The surprisingly-popular method needs it, and "
     "the calibrated one gains from it.",
     "answers_per_task": "Each from a different worker. Empty lets each task stop by itself.",
@@ -32,6 +35,7 @@ HELP = {
     "pay_screened_out": "For the time spent on tests. Empty becomes the fixed amount, or else what "
     "answers would earn in the time of the memory test.",
     "bonus_amount": "For each of the best, by memory accuracy plus twice accuracy on gold.",
+    "currency": "Any name or code. Tomans, rials, yen and the like come in whole numbers.",
     "bonus_count": "You award it once, after closing the project.",
     "method": "Gives the label. All methods are worked out, so you can switch at any time.",
     "screening": "Which tests a worker must pass.",
@@ -133,6 +137,9 @@ class ProjectForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name, value in self.initial.items():
+            if isinstance(value, Decimal):
+                self.initial[name] = plain_amount(value, self.instance.currency)
         if not self.instance.is_draft:
             for name in FIXED_ONCE_OPEN:
                 self.fields[name].disabled = True

@@ -1,6 +1,7 @@
 """Filters and tags that every template has."""
 
 import math
+import re
 from decimal import Decimal
 
 import nh3
@@ -15,10 +16,13 @@ from markdown_it import MarkdownIt
 
 from metacrowd.web.addresses import is_local
 from metacrowd.web.languages import digits
+from metacrowd.web.money import decimals_of, plain_amount
 
 register = template.Library()
 register.filter(is_local)
 register.filter(digits)
+register.filter(decimals_of)
+NOT_WORDS = re.compile(r"(^RT\b|\B@\w+|https?://[!-~]+)", re.ASCII)  # as in card.js
 # An image would make each worker's browser contact its host.
 _markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
@@ -40,12 +44,22 @@ def decimals(number: float | str | None) -> str:
 
 
 @register.filter
-def money(amount: Decimal | None, currency: str) -> str | None:
-    """Give two decimals, or up to four where the amount has them."""
-    if amount is None:
-        return None
-    text = f"{amount:,.4f}"
-    return f"{text[:-2]}{text[-2:].rstrip('0')} {currency}"
+def amount(value: Decimal, currency: str) -> str:
+    return plain_amount(value, currency, grouping=",")
+
+
+@register.filter
+def money(value: Decimal | None, currency: str) -> str | None:
+    return None if value is None else f"{amount(value, currency)} {currency}"
+
+
+@register.filter
+def as_post(text: str) -> SafeString:
+    """Set handles and addresses apart, so that the writer's own words decide its direction."""
+    parts = enumerate(NOT_WORDS.split(text))
+    return mark_safe(
+        "".join(format_html("<bdi>{}</bdi>" if n % 2 else "{}", part) for n, part in parts)
+    )
 
 
 @register.filter
