@@ -3,7 +3,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("projects", "0001_initial"),
+        ("projects", "0002_chore_error"),
+        ("projects", "0002_gold_columns"),
     ]
 
     operations = [
