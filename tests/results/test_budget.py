@@ -58,7 +58,7 @@ def test_a_budget_in_money_counts_tests_and_is_exact():
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"budget_money": 5}, "pay for an answer too"),
+        ({"budget_money": 5}, "what workers are paid too"),
         ({"budget_money": 1, "pay_per_answer": 2}, "one answer"),
         ({"budget_answers": 9}, "takes 10 to answer each task once"),
     ],

@@ -31,10 +31,12 @@ MOVING = [
     *("gold_right", "gold_wrong", "gold_given", "gold_due", "gold_cursor"),
 ]
 STEADY = ["trusted", "test_right", "test_size"]
+AMOUNTS = ["pay_per_answer", "pay_fixed", "pay_screened_out", "bonus_amount", "budget_money"]
 KNOWN = [
     *("choices", "status", "task_count", "test_size", "study", "tasks_per_worker"),
     *("answers_per_task", "answer_limit", "gold_rate", "probe_count", "ask_prediction"),
-    *("screening", "min_accuracy", "one_key_score", "own_chance", "pay_per_answer", "currency"),
+    *("screening", "min_accuracy", "one_key_score", "own_chance", "bonus_count", "currency"),
+    *AMOUNTS,
 ]
 ENTER = (
     "SELECT a.id, "
@@ -112,7 +114,7 @@ def _enter(project_id: int, worker_id: int) -> tuple[Admission, Project]:
         return admission, admission.project
     known = dict(zip(KNOWN, values[len(moving) :], strict=True))
     known["choices"] = json.loads(known["choices"])
-    known["pay_per_answer"] = known["pay_per_answer"] and Decimal(str(known["pay_per_answer"]))
+    known |= {name: Decimal(str(known[name])) for name in AMOUNTS if known[name]}
     return (
         partial_row(Admission, id=pk, project_id=project_id, worker_id=worker_id, **moving),
         partial_row(Project, id=project_id, **known),

@@ -18,8 +18,8 @@ def _count(meaning: str = "", *, null: bool = False) -> serializers.IntegerField
     return serializers.IntegerField(help_text=meaning, allow_null=null)
 
 
-def _money() -> serializers.DecimalField:
-    return serializers.DecimalField(24, 4, allow_null=True, help_text="At the pay for an answer.")
+def _money(meaning: str = "At the pay for an answer.") -> serializers.DecimalField:
+    return serializers.DecimalField(24, 4, allow_null=True, help_text=meaning)
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -35,6 +35,9 @@ class ProgressSerializer(serializers.Serializer):
     answers_in_all = _count("With the performance test and hidden gold.")
     answers_imported = _count("Of `answers_in_all`.")
     budget_left = _count("In answers, less those being given.", null=True)
+    money_left = _money("Of `budget_money`, less the bonus and all that workers may yet earn.")
+    can_pay_a_newcomer = serializers.BooleanField(help_text="If false, the budget turns them away.")
+    places_left = _count("Under `max_workers`.", null=True)
     workers = serializers.DictField(child=serializers.IntegerField(), help_text="By admission.")
     workers_active = _count("Answering or being tested lately.")
     workers_needed = _count("At least this many more must come.")

@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Count, F, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from metacrowd.projects.commitments import committed
 from metacrowd.projects.models import Answer, Chore, Project, Status, Task
+from metacrowd.projects.pay_terms import NOTHING
 from metacrowd.recruitment.budget import budget_left
 from metacrowd.recruitment.hidden_gold import is_scarce
 from metacrowd.recruitment.models import HOLDS_A_PLACE, State
-from metacrowd.recruitment.places import active_workers, places_left
+from metacrowd.recruitment.places import active_workers, can_pay_a_newcomer, places_left
 from metacrowd.results.completion import why_finished
 from metacrowd.results.tallying import LIVE, Group, answers_in_all, task_groups
 
@@ -35,6 +38,8 @@ class Progress:
     answers_in_all: int
     answers_imported: int
     budget_left: int | None
+    money_left: Decimal | None
+    can_pay_a_newcomer: bool
     workers: dict[str, int]
     workers_active: int
     workers_needed: int
@@ -89,6 +94,8 @@ def progress(project: Project) -> Progress:
         answers_a_task=each,
         answers_imported=brought,
         budget_left=left,
+        money_left=project.budget_money and max(NOTHING, committed(project).money_left),
+        can_pay_a_newcomer=can_pay_a_newcomer(project),
         workers={state: states.get(state, 0) for state in State.values},
         workers_active=active,
         workers_needed=max(0, needed) if project.status == Status.OPEN and left != 0 else 0,

@@ -14,7 +14,7 @@ from metacrowd.results.tallying import imported_answers, task_groups
 class Spending:
     """`fixed` is `fixed_each` answers for every finished task, with no gold and no tests.
 
-    `cost` is for answers alone, as the budget is. Imported answers were not bought.
+    `cost` is for answers alone. Imported answers were not bought.
     """
 
     work: int

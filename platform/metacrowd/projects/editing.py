@@ -8,6 +8,7 @@ from metacrowd.accounts.models import User
 from metacrowd.database import writing
 from metacrowd.projects import chores
 from metacrowd.projects.choices import clean_choices
+from metacrowd.projects.commitments import bonus_pool, committed, newcomers_cost
 from metacrowd.projects.memory_setup import check_language
 from metacrowd.projects.models import LARGEST_SHARE, Project
 from metacrowd.projects.models.project import MOST_ANSWERS
@@ -16,6 +17,7 @@ from metacrowd.projects.pay_terms import (
     complete_terms,
     follow_other_amounts,
     refuse_worse_terms,
+    round_up,
 )
 from metacrowd.projects.respelling import RESPELLING, must_respell
 from metacrowd.projects.templates import template_named
@@ -102,14 +104,24 @@ def change_project(project: Project, **settings: Any) -> Project:
         _check(project)
         refuse_worse_terms(project, before)
         changed = {name for name in before if getattr(project, name) != before[name]}
+        if project.budget_money and changed & {*OFFERS}:
+            _refuse_overspending(project)
         project.save(update_fields=changed)
-        if changed & {*STOPPING, "gold_rate", "answer_limit", "choices", "study"}:
+        if changed & {*STOPPING, "gold_rate", "answer_limit", "budget_money", "choices", "study"}:
             refuse_while_busy(project)
         if "choices" in changed and must_respell(project, before["choices"]):
             chores.start(project, RESPELLING)
-        elif changed & {*STOPPING, "gold_rate", "answer_limit"}:
+        elif changed & {*STOPPING, "gold_rate", "answer_limit", "budget_money"}:
             reset_wants(project, afresh=bool(changed & STOPPING))
     return project
+
+
+def _refuse_overspending(project: Project) -> None:
+    if (short := -committed(project).money_left) > 0:
+        why = (
+            f"At these amounts, those who have joined could earn {round_up(short)} more than this."
+        )
+        raise ValidationError({"budget_money": why})
 
 
 def _refuse_fixed(project: Project, changed: list[str]) -> None:
@@ -145,11 +157,14 @@ def _check(project: Project) -> None:
 def _answer_limit(project: Project) -> int | None:
     limits = [project.budget_answers] if project.budget_answers else []
     if project.budget_money:
-        if not project.pay_per_answer:
-            raise ValidationError({"budget_money": "Give the pay for an answer too."})
-        if project.budget_money < project.pay_per_answer:
-            raise ValidationError({"budget_money": "This does not pay for one answer."})
-        limits.append(min(int(project.budget_money // project.pay_per_answer), MOST_ANSWERS))
+        if not project.offers_pay:
+            raise ValidationError({"budget_money": "Give what workers are paid too."})
+        price, spare = project.pay_per_answer, project.budget_money - bonus_pool(project)
+        if spare < newcomers_cost(project) + (price or 0):
+            why = "This does not pay for one answer, with its worker's other pay and the bonus."
+            raise ValidationError({"budget_money": why})
+        if price:
+            limits.append(min(int(spare // price), MOST_ANSWERS))
     return min(limits, default=None)
 
 

@@ -28,8 +28,7 @@ HELP = {
     "gold_rate": "The share of a worker's tasks, up to 0.5. Empty means 0.1, or with a fixed "
     "number of answers, that gold is answered like any other task.",
     "budget_answers": "Tests and gold count too. Empty means no limit.",
-    "budget_money": "Caps only the pay for answers. Fixed pay and the bonus come on top. Empty "
-    "means no limit.",
+    "budget_money": "Caps all that you can owe, fixed pay and bonus too. Empty means no limit.",
     "pay_per_answer": "Workers see what they have earned. The site moves no money.",
     "pay_fixed": "For each worker who completes. On Prolific, this is the study's reward.",
     "pay_screened_out": "For the time spent on tests. Empty becomes the fixed amount, or else what "

@@ -5,11 +5,13 @@ from django.core.exceptions import ValidationError
 from metacrowd.database import writing
 from metacrowd.jobs.queue import enqueue
 from metacrowd.projects import chores
+from metacrowd.projects.commitments import least_cost
 from metacrowd.projects.drawing import plan_test
 from metacrowd.projects.editing import locked, refuse_while_busy
 from metacrowd.projects.models import Chore, ChoreKind, Project, Status, Task
 from metacrowd.projects.models.task import BLANK
 from metacrowd.projects.wanting import hide_gold, plan_again, reset_wants
+from metacrowd.web.templatetags import money
 
 SHORTEST_TEST = 5
 KEEP_CLOSED = ChoreKind.DELETE, ChoreKind.BONUS
@@ -55,17 +57,23 @@ def obstacle_to_opening(project: Project) -> ValidationError | None:
             "their ids and text."
         )
         return ValidationError({"tasks": why})
-    if project.answer_limit is not None and not project.study:
+    if (project.answer_limit is not None or project.budget_money) and not project.study:
         tasks = project.task_count - project.loose_gold.count()
         if imported:
             tasks = project.tasks.filter(gold="", answer_count=0).count()
-        if project.answer_limit < tasks + project.test_size:
+        if project.answer_limit is not None and project.answer_limit < tasks + project.test_size:
             why = (
                 f"The budget buys {project.answer_limit:,} answers. It takes {tasks:,} to answer "
                 "each task once"
             )
             test = f", and {project.test_size} for each worker's test" * bool(project.test_size)
             return ValidationError({"budget_answers": f"{why}{test}. Raise the budget."})
+        if project.budget_money and project.budget_money < (least := least_cost(project, tasks)):
+            why = (
+                f"One answer to each task costs {money(least, project.currency)}, with the tests, "
+                "fixed pay and bonus. Raise the budget."
+            )
+            return ValidationError({"budget_money": why})
     if not project.has_performance_test:
         return None
     size, needed = project.test_size, min(SHORTEST_TEST, project.test_length)

@@ -19,6 +19,20 @@ def round_up(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_UP)
 
 
+def promised(project: Project, outcome: str | None) -> Decimal:
+    """Return the amount that is named for a way of ending."""
+    if not outcome:
+        return NOTHING
+    return (project.pay_fixed if outcome == "completed" else project.pay_screened_out) or NOTHING
+
+
+def fixed_pay(project: Project, outcome: str, work_count: int) -> Decimal:
+    """Top up whoever would earn more by being screened out, and never pay more for that."""
+    least = promised(project, "screened_out") - (project.cost_of(work_count) or 0)
+    completing = max(promised(project, "completed"), round_up(least))
+    return completing if outcome == "completed" else min(completing, promised(project, outcome))
+
+
 def complete_terms(project: Project) -> None:
     if bool(project.bonus_amount) != bool(project.bonus_count):
         missing = "bonus_count" if project.bonus_amount else "bonus_amount"

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from metacrowd.accounts.models import User
 from metacrowd.database import writing
+from metacrowd.jobs.queue import enqueue
 from metacrowd.pretests.memory import finished_test, set_test_aside
 from metacrowd.pretests.models import ProjectScore
 from metacrowd.pretests.performance import performance_score
@@ -27,6 +28,7 @@ from metacrowd.recruitment.places import (
     places_left,
     release,
     reserve,
+    within_budget,
 )
 
 BY_HAND = {
@@ -37,6 +39,7 @@ BY_HAND = {
 }
 SCORES = ["memory_accuracy", "auroc2", "memory_flag", "test_right", "test_size", "test_guess"]
 NO_PLACE = "No place was left."
+OVER_BUDGET = "The budget of “{}” cannot cover what this worker could then earn. Raise it first."
 
 
 def screen(admission: Admission, project: Project) -> bool:
@@ -126,7 +129,8 @@ def decide_by_hand(admission: Admission, state: State, by: User, note: str = "")
             _set_aside(admission, state == State.BLOCKED)
         if state == State.ADMITTED and project.has_shares:
             reserve(admission, project, timezone.now() + RESERVED_WHILE_AWAY)
-        _record(admission, project, state, f"{state.label} by {by.name}. {note}".strip(), by)
+        with within_budget(project, OVER_BUDGET.format(project.name)):
+            _record(admission, project, state, f"{state.label} by {by.name}. {note}".strip(), by)
     return admission
 
 
@@ -157,13 +161,14 @@ def allow_retake(worker: User, by: User) -> None:
         )
         admissions = list(held_up.exclude(project__status=Status.CLOSED).order_by("pk"))
         set_test_aside(worker.pk)
-        for admission in admissions:
+        for admission in sorted(admissions, key=lambda one: one.project_id):  # it may lock each
             memory_alone = Filters(None, Filters.of(admission.project).min_auroc2, None)
             last = admission.decisions.order_by("pk").last()
             by_hand = last and last.by_id and admission.state == State.SCREENED_OUT
             if judge(admission, memory_alone)[0] != State.ADMITTED and not by_hand:
                 reason = f"Allowed another memory test by {by.name}."
-                _record(admission, admission.project, State.TESTING, reason, by)
+                with within_budget(admission.project, OVER_BUDGET.format(admission.project.name)):
+                    _record(admission, admission.project, State.TESTING, reason, by)
 
 
 def _record(
@@ -177,6 +182,8 @@ def _record(
     admission.save()
     if state == State.SCREENED_OUT:
         settle_one(admission)
+    if state in TURNED_AWAY and project.budget_money:
+        enqueue("decide", project.pk)  # which shares out what was kept for them
     gold = ProjectScore.objects.filter(project=project, worker=admission.worker_id).first()
     scores = {name: getattr(admission, name) for name in SCORES} | asdict(Filters.of(project))
     if gold:

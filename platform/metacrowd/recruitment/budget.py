@@ -7,18 +7,24 @@ from django.utils import timezone
 
 from metacrowd.database import lock, sql, writing
 from metacrowd.jobs.queue import enqueue
+from metacrowd.projects.commitments import committed, newcomers_cost
 from metacrowd.projects.models import Lease, Project
 from metacrowd.recruitment.models import Admission
 
 KEPT_FOR = timedelta(days=1)  # the room for an answer to a lapsed lease
 
 
-def budget_left(project: Project, mine: Admission | None = None) -> int:
-    """Return how many more leases may be given. `mine` may have answers not yet written to it.
+def budget_left(project: Project, mine: Admission | None = None, newcomers: int = 0) -> int:
+    """Return how many more leases may be given, after any fixed pay for `newcomers`.
 
+    `mine` may have answers not yet written to it.
     One statement reads both numbers, so that a lease being answered is counted exactly once.
     """
     assert project.answer_limit is not None
+    if project.budget_money and project.pay_per_answer:
+        given, money = committed(project, *([mine.pk, mine.answer_count] if mine else []))
+        money -= newcomers * newcomers_cost(project)
+        return max(0, min(project.answer_limit - given, int(money // project.pay_per_answer)))
     [(spent,)] = sql(
         "SELECT (SELECT coalesce(sum(answer_count), 0) FROM recruitment_admission"
         " WHERE project_id = %s AND id <> %s AND state <> 'imported')"
@@ -28,12 +34,14 @@ def budget_left(project: Project, mine: Admission | None = None) -> int:
     return max(0, project.answer_limit - int(spent) - (mine.answer_count if mine else 0))
 
 
-def can_spare(project: Project, answers: int, mine: Admission | None = None) -> bool:
+def can_spare(
+    project: Project, answers: int, mine: Admission | None = None, newcomers: int = 0
+) -> bool:
     """Say whether tests or gold can take this many and leave one for each unanswered task."""
     if project.answer_limit is None:
         return True
-    left = budget_left(project, mine) - answers
-    unanswered = project.tasks.filter(answer_count=0, need__gt=0, probe=False)
+    left = budget_left(project, mine, newcomers) - answers
+    unanswered = project.all_tasks.filter(answer_count=0, need__gt=0, probe=False)
     return left >= project.work_count or left >= unanswered.count()
 
 

@@ -16,7 +16,7 @@ from metacrowd.recruitment.consent import Terms, record_version, terms_of
 from metacrowd.recruitment.marks import Marks, is_blocked
 from metacrowd.recruitment.models import Admission, Invite
 from metacrowd.recruitment.places import (
-    can_pay_for_a_test,
+    can_pay_a_newcomer,
     has_work_to_give,
     hold_intake,
     places_left,
@@ -73,7 +73,7 @@ def why_not_join(door: Door, worker: User | None, marks: Marks) -> str | None:
         return gettext_noop("This project is not open to you.")
     if worker and is_kept_from(project, worker):
         return KEPT_APART
-    if places_left(project) == 0 or not can_pay_for_a_test(project):
+    if places_left(project) == 0 or not can_pay_a_newcomer(project):
         return FULL
     return None if project.memory_only or has_work_to_give(project) else NO_WORK
 

@@ -1,13 +1,18 @@
 """The places in a project: the cap on its workers, and the tasks set aside for each of them."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, F, OuterRef, Sum
 from django.utils import timezone
 
 from metacrowd.database import MAX_ID, batches, insert, sql
+from metacrowd.projects.commitments import committed, newcomers_cost
 from metacrowd.projects.models import LARGEST_SHARE, Lease, Project, Task
+from metacrowd.projects.pay_terms import NOTHING
 from metacrowd.recruitment.budget import budget_left, can_spare
 from metacrowd.recruitment.hidden_gold import gold_rate, pick_gold
 from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake, State
@@ -35,16 +40,32 @@ def places_left(project: Project) -> int | None:
     return max(0, project.max_workers - project.admissions.filter(state__in=HOLDS_A_PLACE).count())
 
 
-def can_pay_for_a_test(project: Project) -> bool:
-    """While anyone is at work, a newcomer's test must leave an answer for each unanswered task."""
-    if project.answer_limit is None or not project.test_size:
+def can_pay_a_newcomer(project: Project) -> bool:
+    """While anyone is at work, their test and fixed pay must leave an answer for each task."""
+    fixed = project.budget_money and newcomers_cost(project)
+    if fixed and committed(project).money_left < fixed:
+        return False
+    if project.answer_limit is None or not (project.test_size or fixed):
         return True
     now = timezone.now()
     testing = project.admissions.filter(state=State.TESTING, seen_at__gt=now - MEMORY_TEST_TAKES)
     begun = testing.aggregate(left=Sum(project.test_size - F("answer_count"), default=0))["left"]
-    if budget_left(project) <= (cost := begun + project.test_size):
+    if budget_left(project, newcomers=1) <= (cost := begun + project.test_size):
         return False
-    return can_spare(project, cost) or not active_workers(project.pk, now)
+    return can_spare(project, cost, newcomers=1) or not active_workers(project.pk, now)
+
+
+@contextmanager
+def within_budget(project: Project, refusal: str) -> Iterator[None]:
+    """Refuse a change to a worker's standing by which more could be owed than the budget."""
+    if not project.budget_money:
+        yield
+        return
+    hold_intake(project)
+    before = committed(project).money_left
+    yield
+    if committed(project).money_left < min(before, NOTHING):
+        raise ValidationError(refusal)
 
 
 def has_work_to_give(project: Project) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from metacrowd.projects.models import Project
-from metacrowd.projects.pay_terms import NOTHING, round_up
+from metacrowd.projects.pay_terms import NOTHING, fixed_pay, promised, round_up
 from metacrowd.recruitment.models import Admission, Outcome, Payment, Route, State
 from metacrowd.recruitment.prolific.ids import mark_of
 
@@ -111,11 +111,11 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
         *("worker_id", "worker__name", "participant__participant_id"),
         *("participant__verified", "participant__sent_as"),
     ):
-        reward = _promised(project, sent_as)
+        reward = promised(project, sent_as)
         lines[key] = line(
             key,
             answers,
-            fixed=max(reward, _fixed(project, outcome, work)),
+            fixed=max(reward, fixed_pay(project, outcome, work)),
             by_prolific=reward,
             participant_id=claimed or "",
             worker_id=worker,
@@ -149,21 +149,6 @@ def totals(lines: Iterable[Line]) -> dict[str, Decimal]:
     rows = list(lines)
     sums = {name: sum((getattr(row, name) for row in rows), NOTHING) for name in AMOUNTS}
     return sums | {"owed": sum((row.owed for row in rows if row.route), NOTHING)}
-
-
-def _promised(project: Project, outcome: str | None) -> Decimal:
-    if not outcome:
-        return NOTHING
-    completed = outcome == Outcome.COMPLETED
-    return (project.pay_fixed if completed else project.pay_screened_out) or NOTHING
-
-
-def _fixed(project: Project, outcome: str, work_count: int) -> Decimal:
-    """Top up whoever would otherwise have earned more by being screened out."""
-    if not outcome:
-        return NOTHING
-    least = _promised(project, Outcome.SCREENED_OUT) - (project.cost_of(work_count) or 0)
-    return max(_promised(project, outcome), round_up(least))
 
 
 def _sums(rows: QuerySet[Any]) -> dict[str, Decimal]:

@@ -20,10 +20,12 @@ from metacrowd.recruitment.models import (
 )
 from metacrowd.recruitment.pay.ledger import line_of
 from metacrowd.recruitment.pay.outcomes import give_codes
-from metacrowd.recruitment.places import hold_intake
+from metacrowd.recruitment.places import hold_intake, within_budget
 from metacrowd.recruitment.prolific import service
 from metacrowd.recruitment.prolific.ids import mark_of
 from metacrowd.recruitment.prolific.service import Ids, UnavailableError, UnconfirmedError
+
+TAKEN_PART = gettext_noop("This Prolific id has taken part already.")
 
 
 @dataclass(frozen=True)
@@ -98,8 +100,9 @@ def resume(project: Project, claim: Claim, signed_in: User | None) -> Admission 
                 raise ValidationError(
                     gettext_noop("You have taken part already, and have been paid directly.")
                 )
-            enrol(admission, claim)
-            give_codes(project, project.admissions.filter(pk=admission.pk))
+            with within_budget(project, TAKEN_PART):
+                enrol(admission, claim)
+                give_codes(project, project.admissions.filter(pk=admission.pk))
         elif claim.verified:
             tied.update(verified=True)
     return admission
@@ -110,5 +113,5 @@ def enrol(admission: Admission, claim: Claim) -> None:
     project = admission.project
     mark = mark_of(project, claim.participant_id)
     if project.remnants.filter(participant_mark=mark, verified=True).exists():
-        raise ValidationError(gettext_noop("This Prolific id has taken part already."))
+        raise ValidationError(TAKEN_PART)
     project.participants.create(admission=admission, **vars(claim))
