@@ -14,6 +14,7 @@ from metacrowd.recruitment.own_data import delete_data
 from metacrowd.results import aggregating
 from metacrowd.results.aggregating import aggregate_project, aggregate_when_due
 from metacrowd.results.deciding import decide
+from metacrowd.results.inputs import TaskState, task_states
 from metacrowd.results.models import Latest, Turn
 from metacrowd.results.planning import Outlook, plan_task
 from tests import factories as make
@@ -167,7 +168,8 @@ def test_while_answers_stream_in_a_full_run_waits_for_a_fifth_more(later):
     assert project.runs.count() == 3
 
 
-def test_every_label_can_be_made_again_from_its_run_whatever_happened_since():
+def test_every_label_can_be_made_again_from_its_run_whatever_happened_since(monkeypatch):
+    monkeypatch.setattr(aggregating.inputs, "PAGE", 6)
     project = make.adaptive(12, gold=6, screening="metacognition", min_auroc2=0, gold_rate=0.3)
     workers, history = [Worker(project) for _ in range(4)], []
     for number, worker in enumerate(workers):
@@ -264,6 +266,6 @@ def test_a_fixed_number_is_forgotten_on_switching_to_a_target():
 )
 def test_an_unsettled_task_reopens_only_for_a_clear_gain(stop, clearly, need):
     project = make.adaptive(tasks=1)
-    [task] = aggregating.inputs.task_states(project, "TRUE").values()
+    [task] = map(TaskState._make, task_states(project, "TRUE").tolist())
     outlook = Outlook(answers=3, probability=0.7, more=True, clearly_more=clearly)
     assert plan_task(project, task._replace(stop=stop), outlook, given=3).need == need

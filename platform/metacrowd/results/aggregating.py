@@ -1,9 +1,9 @@
 """The full run: every method is fitted to all of a project's answers, and every task replanned."""
 
 import time
-from collections import Counter
 from datetime import timedelta
 
+import numpy as np
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -14,19 +14,18 @@ from metacrowd.projects.models import Project, Task
 from metacrowd.results import inputs, planning
 from metacrowd.results.allotting import allot
 from metacrowd.results.blinding import blind_answers, fair_counts
-from metacrowd.results.inputs import TASK, WORKER, Knowledge, Row
+from metacrowd.results.inputs import Knowledge, Records, is_by, only
 from metacrowd.results.models import Latest, Turn
 from metacrowd.results.runs import full_run
 from metacrowd.results.standing import update_standing
 from metacrowd.results.summary import summarise
-from metacrowd.results.writing import votes_of, write_labels
+from metacrowd.results.writing import Labels, write_labels
 
 # After a run, a project rests this many times as long, so that a large one cannot hog the machine.
 REST = 3
 # While answers stream in, it also waits until they have grown by this share, or for a long rest.
 GROWTH, LONG_REST, QUIET = 0.2, 30, timedelta(seconds=1)
 CHEAP = 0.25  # seconds: such a run need not wait for that
-Results = dict[str, aggregation.Result]
 
 
 def stale_projects() -> list[int]:
@@ -90,24 +89,23 @@ def _take_turn(project_id: int) -> QuerySet[Turn]:
 
 def _run(project: Project, turn: QuerySet[Turn]) -> None:
     tasks = inputs.task_states(project, "changes > 0")
-    rows, known = inputs.answers_of(project), Knowledge.of(project, tasks)
+    answers, known = inputs.answers_of(project), Knowledge.of(project, tasks)
     # A task first answered just now was not read above, and waits for the next run.
-    rows = [row for row in rows if row[TASK] in tasks]
-    counted = [row for row in rows if row[WORKER] not in known.set_aside]
-    fair = fair_counts(tasks, counted, inputs.imported_workers(project))
-    crowd, results, blind = _fit(project, counted, blind_answers(rows, tasks, known, fair), known)
-    labels = dict(votes_of(results))
-    seen = planning.outlooks(project, results["calibrated"])
-    if blind is not results:
-        labels |= {task: found for task, found in votes_of(blind) if task in known.gold}
-        for task, outlook in planning.outlooks(project, blind["calibrated"]).items():
-            if tasks[task].probe:
-                seen[task] = outlook
-            elif task in seen and tasks[task].gold:
-                seen[task] = outlook._replace(answers=seen[task].answers)
+    answers = only(answers, np.isin(answers["task"], tasks["id"]))
+    task, counted = inputs.places(tasks, answers["task"]), ~is_by(answers, known.set_aside)
+    imported = counted & is_by(answers, inputs.imported_workers(project))
+    given, got, brought = (
+        np.bincount(some, minlength=len(tasks)) for some in (task, task[counted], task[imported])
+    )
+    fair = fair_counts(tasks, got, brought)
+    checking = blind_answers(tasks, task, counted, fair)
+    crowd = blind = inputs.crowd_of(project, only(answers, counted), known.gold, known.traits)
+    if (checking != counted).any():
+        blind = inputs.crowd_of(project, answers[checking], known.gold, known.traits)
+    labels, seen, result = _fit(project, tasks, crowd, blind, known)
 
-    run, caches = full_run(project, rows, known, results["calibrated"].fit)
-    summary = summarise(project, tasks, labels, crowd, fair, known.choices)
+    run, caches = full_run(project, answers, known, result.fit)
+    summary = summarise(project, labels, crowd, fair, known.choices)
     with writing():
         if not turn.select_for_update():
             return  # a later run has taken over
@@ -115,10 +113,9 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
         fields = caches | {"run": run, "summary": summary}
         if not Latest.objects.filter(project=project).update(**fields):
             Latest.objects.create(project=project, **fields)
-    write_labels(run, tasks, labels)
+    write_labels(run, labels)
 
-    given = Counter(row[TASK] for row in rows)
-    update_standing(project, crowd, results["calibrated"], counted)
+    update_standing(project, crowd, result, answers["ms"][counted])
     planning.plan(project, tasks, seen, given, fitted=True)
     allot(project)
     if project.edits_done < project.edits:
@@ -128,15 +125,36 @@ def _run(project: Project, turn: QuerySet[Turn]) -> None:
 
 
 def _fit(
-    project: Project, counted: list[Row], checking: list[Row], known: Knowledge
-) -> tuple[aggregation.Crowd, Results, Results]:
-    """Return the crowd, each method's result, and its result with each gold task held out."""
-    crowd = inputs.crowd_of(project, counted, known.gold, known.traits)
-    other = crowd
-    if checking != counted:
-        other = inputs.crowd_of(project, checking, known.gold, known.traits)
-    names = [n for n, m in aggregation.METHODS.items() if m.suits(crowd) and m.suits(other)]
-    blind = {name: aggregation.held_out(other, name, **known.options(name)) for name in names}
-    if other is crowd:
-        return crowd, blind, blind
-    return crowd, {n: aggregation.aggregate(crowd, n, **known.options(n)) for n in names}, blind
+    project: Project,
+    tasks: Records,
+    crowd: aggregation.Crowd,
+    blind: aggregation.Crowd,
+    known: Knowledge,
+) -> tuple[Labels, Records, aggregation.Result]:
+    """Return every method's labels, the tasks' outlooks, and the calibrated result.
+
+    Gold is labelled from `blind`, by fits that were not shown it.
+    """
+    labels = Labels.of(tasks)
+    for name, method in aggregation.METHODS.items():
+        if not (method.suits(crowd) and method.suits(blind)):
+            continue
+        result = held = aggregation.held_out(blind, name, **known.options(name))
+        if blind is not crowd:
+            result = aggregation.aggregate(crowd, name, **known.options(name))
+        labels.take(result)
+        labels.take(held, blind.is_gold)
+        if name == "calibrated":
+            calibrated, seen = result, _outlooks(project, tasks, result, held)
+    return labels, seen, calibrated
+
+
+def _outlooks(
+    project: Project, tasks: Records, result: aggregation.Result, held: aggregation.Result
+) -> Records:
+    """Gold is judged as if it were not. Only hidden gold goes by its fair number of answers."""
+    seen, blind = (planning.outlooks(project, tasks, one) for one in (result, held))
+    gold = tasks["probe"] | (tasks["gold"] != "") & (seen["answers"] > 0)
+    gold &= blind["answers"] > 0
+    blind["answers"] = np.where(tasks["probe"], blind["answers"], seen["answers"])
+    return np.where(gold, blind, seen)

@@ -1,49 +1,39 @@
 """Choosing the answers on which gold is labelled blind, so that its accuracy does not flatter."""
 
 import random
-from collections import Counter
 
-from metacrowd.results.inputs import TASK, WORKER, Knowledge, Row, TaskState
+import numpy as np
+
+from aggregation.arrays import Codes, Flags
+from aggregation.marking import turns
+from metacrowd.results.inputs import Records
 
 
-def fair_counts(
-    tasks: dict[int, TaskState], counted: list[Row], imported: set[int]
-) -> dict[int, int]:
+def fair_counts(tasks: Records, got: Codes, brought: Codes) -> Codes:
     """Return, for each hidden gold task, how many answers an ordinary one would have had.
 
     The stopping rule gives its `need`. But a budget, or the work not being done yet, leaves some
     ordinary tasks short, and gold is cut short at each count as often as they are. Imported
-    answers are never cut, since no rule of ours decided how many a task got.
+    answers are never cut, since no rule of ours decided how many a task got. `got` counts each
+    task's answers that count, and `brought` those of them that were imported.
     """
-    got = Counter(row[TASK] for row in counted)
-    ordinary = [task for task in tasks.values() if not task.gold and got[task.id]]
-    short = Counter(got[task.id] for task in ordinary if task.answer_count < task.need)
-    reached = Counter(got[task.id] for task in ordinary)
-    cuts = [
-        (count, stuck / (stuck + sum(n for more, n in reached.items() if more > count)))
-        for count, stuck in sorted(short.items())
-    ]
-    counts, brought = {}, Counter(row[TASK] for row in counted if row[WORKER] in imported)
-    for task in (task for task in tasks.values() if task.probe):
-        luck = random.Random(task.id)
-        bought = min([task.need, *(n for n, share in cuts if luck.random() < share)])
-        counts[task.id] = max(bought, brought[task.id])
+    ordinary = (tasks["gold"] == "") & (got > 0)
+    short = np.bincount(got[ordinary & (tasks["answer_count"] < tasks["need"])])
+    beyond = ordinary.sum() - np.bincount(got[ordinary]).cumsum()
+    cuts = [(n, short[n] / (short[n] + beyond[n])) for n in np.flatnonzero(short)]
+    counts, probes = np.zeros_like(got), np.flatnonzero(tasks["probe"])
+    for place, (task, need) in zip(probes, tasks[["id", "need"]][probes].tolist(), strict=True):
+        luck = random.Random(task)
+        bought = min([need, *(n for n, share in cuts if luck.random() < share)])
+        counts[place] = max(bought, brought[place])
     return counts
 
 
-def blind_answers(
-    rows: list[Row], tasks: dict[int, TaskState], known: Knowledge, counts: dict[int, int]
-) -> list[Row]:
-    """Keep the first `counts` answers to hidden gold.
+def blind_answers(tasks: Records, task: Codes, counted: Flags, fair: Codes) -> Flags:
+    """Keep the first `fair` answers to hidden gold. `task` has each answer's place in `tasks`.
 
     Gold also keeps the answers of workers who were paused, since their errors on it are why.
     """
-    left, kept = dict(counts), []
-    for row in rows:
-        if (task := row[TASK]) in left:
-            left[task] -= 1
-            if left[task] < 0:
-                continue
-        if row[WORKER] not in known.set_aside or tasks[task].gold:
-            kept.append(row)
-    return kept
+    kept, hidden = counted | (tasks["gold"] != "")[task], np.flatnonzero(tasks["probe"][task])
+    kept[hidden] &= turns(task[hidden], hidden) < fair[task[hidden]]
+    return np.asarray(kept)

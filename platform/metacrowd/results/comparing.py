@@ -8,23 +8,21 @@ from functools import cache
 from metacrowd.database import batches, rows_with
 from metacrowd.projects.choices import match
 from metacrowd.projects.models import Project
-from metacrowd.results.inputs import TaskState
 
 MOST_TASKS, MOST_COLUMNS = 10_000, 5
 PATIENCE = 100  # cells with no choice among them, after which a column is no longer read
 
 
 def own_labels(
-    project: Project, tasks: dict[int, TaskState], labelled: list[int]
+    project: Project, plain: list[int]
 ) -> dict[str, dict[int, str]]:
-    """Return, for each column of labels, what it says of the labelled tasks that are not gold.
+    """Return, for each column of labels, what it says of these labelled tasks, which are not gold.
 
     It is one that gold was drawn from, or in which most filled cells are choices. Of very many
     tasks, it reads a random part.
     """
     if not project.extra_columns:
         return {}
-    plain = sorted(task for task in labelled if not tasks[task].gold)
     some = random.Random(0).sample(plain, min(len(plain), MOST_TASKS))
     found: dict[str, dict[int, str]] = defaultdict(dict)
     filled: Counter[str] = Counter()

@@ -1,7 +1,6 @@
 """The quick job: a task whose wanted answers are in is scored with the latest fit."""
 
-from collections import Counter
-
+import numpy as np
 from django.db.models import F
 
 import aggregation
@@ -12,7 +11,7 @@ from metacrowd.results import inputs, planning
 from metacrowd.results.aggregating import aggregate_when_due
 from metacrowd.results.allotting import allot
 from metacrowd.results.runs import latest_fit, quick_run
-from metacrowd.results.writing import votes_of, write_labels
+from metacrowd.results.writing import Labels, write_labels
 
 MOST = 2000
 FEW = 2000  # answers: a first fit to more would hold up the other prompt jobs
@@ -31,7 +30,7 @@ def decide(project_id: int) -> None:
     if not (latest := latest_fit(project)):
         is_small = not project.answers.order_by("pk")[FEW : FEW + 1].exists()
         return aggregate_when_due(project_id) if is_small else enqueue("aggregate", project_id)
-    if tasks := inputs.task_states(project, UNDECIDED, f"LIMIT {MOST}"):
+    if len(tasks := inputs.task_states(project, UNDECIDED, MOST)):
         _score(project, tasks, *latest)
     allot(project)
     enqueue("aggregate", project_id)
@@ -40,22 +39,18 @@ def decide(project_id: int) -> None:
     return None
 
 
-def _score(
-    project: Project, tasks: dict[int, inputs.TaskState], basis: int, fit: aggregation.Fit
-) -> None:
-    rows, ignored = inputs.answers_of(project, list(tasks)), inputs.set_aside(project)
-    counted = [row for row in rows if row[inputs.WORKER] not in ignored]
-    traits = inputs.Traits.of(project, list(tasks))
-    crowd = inputs.crowd_of(project, counted, None, traits)
-    results = {"calibrated": aggregation.aggregate(crowd, fit=fit)} | {
-        name: aggregation.aggregate(crowd, name)
-        for name, method in aggregation.METHODS.items()
-        if not method.learns and method.suits(crowd)
-    }
-    if counted and project.method in results:  # the other methods have nothing to score with
+def _score(project: Project, tasks: inputs.Records, basis: int, fit: aggregation.Fit) -> None:
+    ids = tasks["id"].tolist()
+    answers, traits = inputs.answers_of(project, ids), inputs.Traits.of(project, ids)
+    counted = answers[~inputs.is_by(answers, inputs.set_aside(project))]
+    crowd, labels = inputs.crowd_of(project, counted, None, traits), Labels.of(tasks)
+    labels.take(result := aggregation.aggregate(crowd, fit=fit))
+    for name, method in aggregation.METHODS.items():
+        if not method.learns and method.suits(crowd):
+            labels.take(aggregation.aggregate(crowd, name))
+    if len(counted) and project.method in labels.votes:  # the others have nothing to score with
         with writing():
             (run := quick_run(project, counted, traits, basis)).save()
-        write_labels(run, tasks, dict(votes_of(results)))
-    seen = planning.outlooks(project, results["calibrated"])
-    given = Counter(row[inputs.TASK] for row in rows)
-    planning.plan(project, tasks, seen, given, fitted=False)
+        write_labels(run, labels)
+    given = np.bincount(inputs.places(tasks, answers["task"]), minlength=len(tasks))
+    planning.plan(project, tasks, planning.outlooks(project, tasks, result), given, fitted=False)

@@ -1,11 +1,19 @@
 """What a run reads: the state of the tasks, then their answers, and what the methods are told."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 import aggregation
+from aggregation import arrays
+from aggregation.arrays import Codes, Flags
+from aggregation.columns import objects
 from metacrowd.database import MAX_ID, slots, sql
 from metacrowd.pretests.models import MemoryTest
 from metacrowd.projects.models import CONFIDENCE, Project
@@ -14,6 +22,7 @@ from metacrowd.results.models import Verdict
 
 SCALE = CONFIDENCE[0], CONFIDENCE[-1]
 COLUMNS = "task", "worker", "label", "confidence", "prediction"
+PAGE = 50_000  # rows read at once
 # Leaves out the tasks of an import under way. It takes the project's id.
 LANDED = f"id < (SELECT coalesce(p.hidden_from, {MAX_ID}) FROM projects_project p WHERE p.id = %s)"
 
@@ -34,26 +43,66 @@ class TaskState(NamedTuple):
     gain: float
 
 
-# An answer is a plain tuple, since a run may hold millions: COLUMNS, then id, revision and ms.
-Row = tuple[Any, ...]
-TASK, WORKER, ID, REVISION, MS = 0, 1, 5, 6, 7
+# A run may hold millions of tasks and answers, so they are records in arrays, in order of id.
+Records = NDArray[Any]
+TASK = np.dtype([(name, "O" if t is str else t) for name, t in TaskState.__annotations__.items()])
+ANSWER = np.dtype(
+    {
+        "names": [*COLUMNS, "id", "revision", "ms"],
+        "formats": [int, int, object, object, object, int, int, float],
+    }
+)
 
 
-def task_states(project: Project, condition: str, limit: str = "") -> dict[int, TaskState]:
+def task_states(project: Project, condition: str, most: int | None = None) -> Records:
     """Read these before the answers, so that one which arrives meanwhile leaves its task stale."""
     query = f"SELECT {', '.join(TaskState._fields)} FROM projects_task WHERE project_id = %s"
-    rows = sql(f"{query} AND {LANDED} AND {condition} {limit}", project.pk, project.pk)
-    return {row[0]: TaskState(*row) for row in rows}
+    query += f" AND {LANDED} AND {condition}"
+    if most is None:
+        return _in_pages(TASK, query, project.pk, project.pk)
+    return _records(TASK, sorted(sql(f"{query} LIMIT {most}", project.pk, project.pk)))
 
 
-def answers_of(project: Project, tasks: Sequence[int] | None = None) -> list[Row]:
+def answers_of(project: Project, tasks: Sequence[int] | None = None) -> Records:
     """Return the answers to these tasks, or to all, in the order of their arrival."""
-    where = "project_id = %s" if tasks is None else f"task_id IN {slots(len(tasks))}"
-    return sql(
+    query = (
         "SELECT task_id, worker_id, label, confidence, prediction, id, revision, ms"
-        f" FROM projects_answer WHERE {where} ORDER BY id",
-        *([project.pk] if tasks is None else tasks),
+        " FROM projects_answer WHERE"
     )
+    if tasks is None:
+        return _in_pages(ANSWER, f"{query} project_id = %s", project.pk)
+    return _records(ANSWER, sql(f"{query} task_id IN {slots(len(tasks))} ORDER BY id", *tasks))
+
+
+def _in_pages(kind: np.dtype, query: str, *parameters: Any) -> Records:
+    found, last = _records(kind, []), 0
+    while rows := sql(f"{query} AND id > %s ORDER BY id LIMIT {PAGE}", *parameters, last):
+        found.resize(len(found) + len(rows), refcheck=False)  # joining pages would hold all twice
+        found[-len(rows) :] = _records(kind, rows)
+        if len(rows) < PAGE:
+            break
+        last = int(found["id"][-1])
+    return found
+
+
+def _records(kind: np.dtype, rows: list[tuple[Any, ...]]) -> Records:
+    found = np.array(rows, kind)
+    for name in {"label", "gold", "stop"}.intersection(kind.names or ()):
+        found[name] = objects(list(map(sys.intern, found[name])))
+    return found
+
+
+def only(records: Records, kept: Flags) -> Records:
+    return records if kept.all() else records[kept]
+
+
+def is_by(answers: Records, workers: Iterable[int]) -> Flags:
+    return np.isin(answers["worker"], list(workers))
+
+
+def places(tasks: Records, ids: ArrayLike) -> Codes:
+    """Return where each of these ids stands in `tasks`, which must have them all."""
+    return np.searchsorted(tasks["id"], np.asarray(ids, int))
 
 
 def set_aside(project: Project) -> set[int]:
@@ -100,26 +149,24 @@ class Traits(NamedTuple):
         )
         return cls(
             {task: json.loads(own) for task, own, _ in rows if own},
-            {task: topic for task, _, topic in rows if topic},
+            {task: sys.intern(topic) for task, _, topic in rows if topic},
         )
-
-
-def columns(project: Project, rows: Iterable[Row], topics: Mapping[Any, str]) -> dict[str, Any]:
-    rows, names = list(rows), COLUMNS if project.ask_prediction else COLUMNS[:-1]
-    table = {name: [row[place] for row in rows] for place, name in enumerate(names)}
-    return table | {"topic": list(map(topics.get, table["task"]))} if topics else table
 
 
 def crowd_of(
     project: Project,
-    rows: Sequence[Row],
+    answers: Records,
     gold: dict[int, str] | None = None,
     traits: Traits | None = None,
 ) -> aggregation.Crowd:
     """Without `traits` it reads them, which suits the answers to a few tasks."""
-    own, topics = traits or Traits.of(project, list({row[TASK] for row in rows}))
+    own, topics = traits or Traits.of(project, np.unique(answers["task"]).tolist())
+    table = {name: answers[name] for name in (COLUMNS if project.ask_prediction else COLUMNS[:-1])}
+    if topics:
+        tasks, task = arrays.compress(answers["task"])
+        table["topic"] = objects(list(map(topics.get, tasks.tolist())))[task]
     return aggregation.Crowd.read(
-        columns(project, rows, topics),
+        table,
         gold=gold,
         choices=project.choices,
         scale=SCALE,
@@ -139,11 +186,11 @@ class Knowledge:
     topics: dict[int, str]
 
     @classmethod
-    def of(cls, project: Project, tasks: dict[int, TaskState]) -> "Knowledge":
-        gold = {task.id: task.gold for task in tasks.values() if task.gold}
+    def of(cls, project: Project, tasks: Records) -> "Knowledge":
+        gold = dict(tasks[["id", "gold"]][tasks["gold"] != ""].tolist())
         gold |= dict(project.reviews.filter(verdict=Verdict.GOLD).values_list("task", "label"))
         ignored = dict.fromkeys(set_aside(project), True)
-        gold = {task: label for task, label in gold.items() if task in tasks}
+        gold = dict(compress(gold.items(), np.isin(list(gold), tasks["id"])))
         tests = _memory_tests(project)
         scores = {worker: auroc2 for worker, _, auroc2 in tests}
         ids = {worker: test for worker, test, _ in tests}

@@ -1,6 +1,7 @@
 """Deciding how many answers each task needs, and why it has stopped."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -8,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 import aggregation
+from aggregation.arrays import Codes
 from aggregation.stopping import WORTH
 from metacrowd.database import batches, lock, slots, sql, writing_one_of_many
 from metacrowd.projects.models import Project, Stop
-from metacrowd.results.inputs import TaskState
+from metacrowd.results.inputs import Records, TaskState, places
 from metacrowd.results.webhooks.finishing import watching
 
 BATCH = 500
@@ -35,18 +37,18 @@ class Plan(NamedTuple):
     gain: float = 0.0
 
 
-def outlooks(project: Project, result: aggregation.Result) -> dict[int, Outlook]:
+def outlooks(project: Project, tasks: Records, result: aggregation.Result) -> Records:
+    """Return an `Outlook` for each of `tasks`."""
     blind = replace(result, gold=np.zeros_like(result.gold))
     needs = partial(aggregation.needs_more, blind, project.target_probability, project.max_answers)
     more, clearly = needs(), needs(worth=2 * WORTH)
     gain = np.zeros(len(more))
     if project.answer_limit is not None:
         gain = aggregation.gain_of_more(blind, project.max_answers).round(3)
-    found = zip(
-        *(x.tolist() for x in (result.answers, result.probability, more, clearly, gain)),
-        strict=True,
-    )
-    return dict(zip(result.tasks.tolist(), map(Outlook._make, found), strict=True))
+    found = np.array([Outlook()], list(Outlook.__annotations__.items())).repeat(len(tasks))
+    columns = [result.answers, result.probability, more, clearly, gain]
+    found[places(tasks, result.tasks)] = np.rec.fromarrays(columns, found.dtype)
+    return found
 
 
 def plan_task(project: Project, task: TaskState, outlook: Outlook, given: int) -> Plan:
@@ -69,17 +71,11 @@ def plan_task(project: Project, task: TaskState, outlook: Outlook, given: int) -
     return Plan(given, (Stop.CAP if counted >= project.max_answers else Stop.UNSETTLED).value)
 
 
-def plan(
-    project: Project,
-    tasks: dict[int, TaskState],
-    seen: dict[int, Outlook],
-    given: Counter[int],
-    *,
-    fitted: bool,
-) -> None:
+def plan(project: Project, tasks: Records, seen: Records, given: Codes, *, fitted: bool) -> None:
     """Store each task's plan, and that it is decided or, if `fitted`, that its label is final.
 
-    Under a budget `wanted` never rises here: that is for `allot`.
+    `seen` and `given` are aligned with `tasks`. Under a budget `wanted` never rises here: that is
+    for `allot`.
     """
     wanted = (
         "%s" if project.answer_limit is None else "CASE WHEN wanted < %s THEN wanted ELSE %s END"
@@ -88,17 +84,26 @@ def plan(
         "need = %s, stop = %s, contested = %s, gain = %s, decided = changes,"
         f" {'aggregated = changes,' * fitted} wanted = CASE WHEN probe THEN 0 ELSE {wanted} END"
     )
-    rows = []
-    for pk, task in tasks.items():
-        old = new = Plan(task.need, task.stop, task.contested, task.gain)
-        if not (task.in_test or task.stop == Stop.REVIEWED or project.study):
-            new = plan_task(project, task, seen.get(pk, Outlook()), given[pk])
-        if new != old or task.aggregated < task.changes:
-            rows.append((task, (*new, *[new.need] * wanted.count("%s"))))
-    _update(project, setting, rows)
+    plans, needs = _plans(project, tasks, seen, given), wanted.count("%s")
+    _update(project, setting, ((task, (*new, *[new.need] * needs)) for task, new in plans))
 
 
-def _update(project: Project, setting: str, rows: list[tuple[TaskState, tuple]]) -> None:
+def _plans(
+    project: Project, tasks: Records, seen: Records, given: Codes
+) -> Iterator[tuple[TaskState, Plan]]:
+    """Yield the tasks that are stale, or whose plan has changed."""
+    for start in range(0, len(tasks), BATCH):
+        part = (column[start : start + BATCH].tolist() for column in (tasks, seen, given))
+        for state, outlook, answers in zip(*part, strict=True):
+            task = TaskState._make(state)
+            old = new = Plan(task.need, task.stop, task.contested, task.gain)
+            if not (task.in_test or task.stop == Stop.REVIEWED or project.study):
+                new = plan_task(project, task, Outlook._make(outlook), answers)
+            if new != old or task.aggregated < task.changes:
+                yield task, new
+
+
+def _update(project: Project, setting: str, rows: Iterable[tuple[TaskState, tuple]]) -> None:
     """Pass over a task that has changed since it was read, as another run will come to it."""
     for batch in batches(rows, BATCH):
         groups = defaultdict(list)

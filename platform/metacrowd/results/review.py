@@ -59,9 +59,10 @@ def cases(project: Project, task_ids: list[int]) -> list[dict[str, Any]]:
         row.pk: labels.label(row, project.method) | {"posts": row.posts, "given": [], "reports": []}
         for row in labels.label_rows(project.tasks.filter(pk__in=task_ids), "posts")
     }
-    rows, ignored = inputs.answers_of(project, task_ids), inputs.set_aside(project)
+    answers, ignored = inputs.answers_of(project, task_ids), inputs.set_aside(project)
+    rows = answers.tolist()
     names = dict(User.objects.filter(pk__in={row[1] for row in rows}).values_list("pk", "name"))
-    for row, weight in zip(rows, _weights(project, rows, ignored), strict=True):
+    for row, weight in zip(rows, _weights(project, answers, ignored), strict=True):
         task, worker, label, confidence, prediction, *_ = row
         found[task]["given"].append(
             {"worker": names[worker], "worker_id": worker, "label": label}
@@ -74,12 +75,12 @@ def cases(project: Project, task_ids: list[int]) -> list[dict[str, Any]]:
     return [found[task] for task in task_ids]
 
 
-def _weights(project: Project, rows: list[inputs.Row], ignored: set[int]) -> list[float | None]:
+def _weights(project: Project, rows: inputs.Records, ignored: set[int]) -> list[float | None]:
     """Return each answer's share of its task's evidence. Below 0, it counts against its label."""
-    if not (rows and (latest := latest_fit(project))):
+    if not (len(rows) and (latest := latest_fit(project))):
         return [None] * len(rows)
     crowd = inputs.crowd_of(project, rows)
-    weights = latest[1].weights(crowd) * [row[inputs.WORKER] not in ignored for row in rows]
+    weights = latest[1].weights(crowd) * ~inputs.is_by(rows, ignored)
     totals = np.bincount(crowd.task, np.abs(weights))[crowd.task]
     return (weights / np.maximum(totals, 1e-12)).tolist()
 

@@ -2,16 +2,17 @@
 
 import json
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from aggregation.columns import factorize
 from metacrowd.accounts.models import User
 from metacrowd.database import batches, rows_with
 from metacrowd.projects.models import Project
-from metacrowd.results.inputs import COLUMNS, ID, Row, as_pretests
+from metacrowd.results.inputs import COLUMNS, Records, as_pretests
 from metacrowd.results.models import Run
 
 # A memory test is kept by its id and not its score, which must go when its worker deletes it.
@@ -22,17 +23,14 @@ Answers = NDArray[np.void]
 PIECE = 10_000
 
 
-def record(run: Run, parts: dict[str, Any], rows: Sequence[Row]) -> Run:
+def record(run: Run, parts: dict[str, Any], rows: Records) -> Run:
     """Give a run its answers, and those of `PARTS` that it has, each as pairs of key and value."""
-    labels: dict[str, int] = {}
     answers = np.empty(len(rows), ANSWER)
-    for place, name in [*enumerate(COLUMNS), (ID, "id")]:
-        values = [row[place] for row in rows]
-        if name == "label":
-            values = [labels.setdefault(label, len(labels)) for label in values]
-        answers[name] = values
+    labels, places = factorize(rows["label"], "label")
+    for name in (*COLUMNS, "id"):
+        answers[name] = places if name == "label" else rows[name]
     run.inputs = zlib.compress(json.dumps(parts | {"labels": list(labels)}).encode(), 1)
-    run.given = zlib.compress(answers.tobytes(), 1)
+    run.given = zlib.compress(answers.data, 1)
     return run
 
 

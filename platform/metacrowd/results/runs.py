@@ -10,15 +10,7 @@ import numpy as np
 
 import aggregation
 from metacrowd.projects.models import Project
-from metacrowd.results.inputs import (
-    ID,
-    REVISION,
-    SCALE,
-    WORKER,
-    Knowledge,
-    Row,
-    Traits,
-)
+from metacrowd.results.inputs import SCALE, Knowledge, Records, Traits, is_by, only
 from metacrowd.results.models import Latest, Run
 from metacrowd.results.run_records import PARTS, record
 
@@ -33,16 +25,16 @@ def _new_run(project: Project, answers: int, basis: int | None) -> Run:
     return Run(project=project, settings=settings, answers=answers, basis=basis)
 
 
-def quick_run(project: Project, rows: list[Row], traits: Traits, basis: int) -> Run:
+def quick_run(project: Project, rows: Records, traits: Traits, basis: int) -> Run:
     parts = {part: list(found.items()) for part, found in traits._asdict().items()}
     return record(_new_run(project, len(rows), basis), parts, rows)
 
 
 def full_run(
-    project: Project, rows: list[Row], known: Knowledge, fit: aggregation.Fit | None
+    project: Project, rows: Records, known: Knowledge, fit: aggregation.Fit | None
 ) -> tuple[Run, dict[str, Any]]:
     """Return an unsaved run that holds what is new since the last, and the fields of `Latest`."""
-    keys = np.array([row[ID] << 20 | row[REVISION] for row in rows], dtype=np.int64)
+    keys = rows["id"] << 20 | rows["revision"]
     now = {part: getattr(known, part) for part in PARTS}
     last = Latest.objects.filter(project=project, version=VERSION).values_list("seen").first()
     old_keys, old = pickle.loads(zlib.decompress(last[0])) if last else (keys[:0], {})
@@ -52,12 +44,12 @@ def full_run(
         for part in PARTS
         for before in [old.get(part, {})]
     }
-    new = np.flatnonzero(~np.isin(keys, old_keys)).tolist()
-    counted = sum(row[WORKER] not in known.set_aside for row in rows)
+    new = only(rows, ~np.isin(keys, old_keys))
+    counted = int((~is_by(rows, known.set_aside)).sum())
     seen = zlib.compress(pickle.dumps((keys, now)), 1)
     caches = {"version": VERSION, "fit": pickle.dumps(fit), "seen": seen}
     run = _new_run(project, counted, None)
-    return record(run, inputs | {"whole": not last}, [rows[place] for place in new]), caches
+    return record(run, inputs | {"whole": not last}, new), caches
 
 
 def latest_fit(project: Project) -> tuple[int, aggregation.Fit] | None:

@@ -1,29 +1,25 @@
 """What a full run learns of each worker: whether to prefer them, and whether to flag them."""
 
 from collections import defaultdict
-from statistics import median
 
 import numpy as np
 
 import aggregation
+from aggregation.arrays import Floats
 from metacrowd.database import batches, lock, writing
 from metacrowd.projects.models import Project
-from metacrowd.results.inputs import MS, WORKER, Row
 
 FEWEST_FOR_TRUST = 5
 
 
 def update_standing(
-    project: Project, crowd: aggregation.Crowd, result: aggregation.Result, rows: list[Row]
+    project: Project, crowd: aggregation.Crowd, result: aggregation.Result, ms: Floats
 ) -> None:
-    if not rows:
+    """`ms` has the time of each of the crowd's answers, or NaN."""
+    if not len(ms):
         return
-    times = defaultdict(list)
-    for row in rows:
-        if row[MS] is not None:
-            times[row[WORKER]].append(row[MS])
     workers = crowd.workers.tolist()
-    signs = aggregation.suspects(crowd, [median(times[worker] or [np.nan]) for worker in workers])
+    signs = aggregation.suspects(crowd, _median_times(crowd, ms))
     flags = np.select(list(signs.values()), list(signs), "")
     known = crowd.by_worker() >= FEWEST_FOR_TRUST
     usual = np.median(result.reliability[known]) if known.any() else 1
@@ -38,3 +34,14 @@ def update_standing(
             with writing():
                 lock("recruitment_admission", batch)
                 project.admissions.filter(pk__in=batch).update(trusted=is_trusted, work_flag=flag)
+
+
+def _median_times(crowd: aggregation.Crowd, ms: Floats) -> Floats:
+    """One sort of keys that hold both the worker and the time, which is whole and under 2³²."""
+    timed = ~np.isnan(ms)
+    keys = np.sort(crowd.worker[timed] << 32 | ms[timed].astype(np.int64))
+    counts = crowd.by_worker(timed).astype(np.intp)
+    middle = (counts.cumsum() - counts + [(counts - 1) // 2, counts // 2])[:, counts > 0]
+    medians = np.full(len(counts), np.nan)
+    medians[counts > 0] = (keys[middle] % 2**32).mean(axis=0)
+    return medians

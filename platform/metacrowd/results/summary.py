@@ -1,26 +1,29 @@
 """The counts behind the results page, which a full run stores so that the page only reads them."""
 
 import math
-from collections import Counter
+import operator
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 import aggregation
+from aggregation.arrays import Codes, Floats
+from aggregation.columns import MISSING, Objects, factorize
 from metacrowd.projects.models import Project
 from metacrowd.results.comparing import own_labels
-from metacrowd.results.inputs import TaskState
-from metacrowd.results.writing import Votes
+from metacrowd.results.inputs import places
+from metacrowd.results.writing import Labels
 
 BINS = 10
 
 
 def summarise(
     project: Project,
-    tasks: dict[int, TaskState],
-    labels: dict[int, tuple[int, Votes]],
+    labels: Labels,
     crowd: aggregation.Crowd,
-    fair: dict[int, int],
+    fair: Codes,
     own_choices: dict[int, list[str]],
 ) -> dict[str, Any]:
     """Count the labelled tasks outside the performance test, for each method.
@@ -30,41 +33,27 @@ def summarise(
     `columns` holds the same for each column of the requester's labels.
     A label that is not among the project's choices is counted by its place in its task's own.
     """
-    reviewed = dict(project.reviews.values_list("task", "label"))
-    patterns: Counter[tuple[Any, ...]] = Counter()
-    gold: dict[str, dict[tuple[Any, Any, int], list[float]]] = {}
-    methods: list[str] = []
-    for task, (answers, votes) in labels.items():
-        state, methods = tasks[task], methods or list(votes)
-        if state.in_test:
-            continue
-        found = [state.gold or reviewed.get(task), *(vote[0] for vote in votes.values())]
-        if choices := own_choices.get(task):
-            found = [label and _kind(project, choices, label) for label in found]
-        patterns[tuple(found)] += 1
-        # Gold with fewer answers than any ordinary task would get says nothing about those.
-        if state.gold and answers >= min(project.least_answers, fair.get(task, 0)):
-            for (method, (_, probability, _)), label in zip(votes.items(), found[1:], strict=True):
-                cells = gold.setdefault(method, {})
-                cells.setdefault((found[0], label, bin_of(probability)), []).append(probability)
-    columns = own_labels(project, tasks, list(labels))
+    tasks = labels.tasks
+    at = np.flatnonzero((labels.answers > 0) & ~tasks["in_test"])
+    names, (own, *found) = _kinds(project, labels, at, own_choices)
+    votes = dict(zip(labels.votes, found, strict=True)) if labels.answers.any() else {}
+    # Gold with fewer answers than any ordinary task would get says nothing about those.
+    gold = (tasks["gold"][at] != "") & (labels.answers >= fair.clip(max=project.least_answers))[at]
+    columns = own_labels(project, tasks["id"][(labels.answers > 0) & (tasks["gold"] == "")].tolist())
     summary = {
         method: {
-            "labels": _tally((own or found[n], count) for (own, *found), count in patterns.items()),
-            "given": _tally((f[n], count) for (own, *f), count in patterns.items() if not own),
-            "agrees": {
-                other: sum(count for found, count in patterns.items() if found[n + 1] == found[m])
-                for m, other in enumerate(methods, 1)
-            },
-            "gold": _listed(gold.get(method, {})),
-            "columns": [[name, _against(own, labels, method)] for name, own in columns.items()],
+            "labels": _tally(names, np.where(own == MISSING, vote, own)),
+            "given": _tally(names, vote[own == MISSING]),
+            "agrees": {other: int((vote == theirs).sum()) for other, theirs in votes.items()},
+            "gold": _cells(names[own[gold]], names[vote[gold]], labels.votes[method][1][at[gold]]),
+            "columns": [[name, _against(said, labels, method)] for name, said in columns.items()],
         }
-        for n, method in enumerate(methods)
+        for method, vote in votes.items()
     }
-    work = np.array([not tasks[task].in_test for task in crowd.tasks], bool)
+    work = ~tasks["in_test"][places(tasks, crowd.tasks)]
     alpha = aggregation.krippendorff_alpha(crowd.only(work[crowd.task]))
     return {
-        "labelled": patterns.total(),
+        "labelled": len(at),
         "alpha": None if math.isnan(alpha) else alpha,
         "methods": summary,
         "answers": len(crowd.task),
@@ -72,19 +61,27 @@ def summarise(
     }
 
 
-def _against(
-    own: dict[int, str], labels: dict[int, tuple[int, Votes]], method: str
-) -> list[list[Any]]:
+def _against(own: dict[int, str], labels: Labels, method: str) -> list[list[Any]]:
     """Only whether the two agree is kept: the truth is True, and so is a label that matches it."""
-    cells: dict[tuple[Any, Any, int], list[float]] = {}
-    for task, truth in own.items():
-        label, probability, _ = labels[task][1][method]
-        cells.setdefault((True, label == truth, bin_of(probability)), []).append(probability)
-    return _listed(cells)
+    at, (label, probability, _) = places(labels.tasks, list(own)), labels.votes[method]
+    return _cells([True] * len(at), map(operator.eq, label[at], own.values()), probability[at])
 
 
-def _listed(cells: dict[tuple[Any, Any, int], list[float]]) -> list[list[Any]]:
-    return [[*key, len(stated), sum(stated)] for key, stated in cells.items()]
+def _kinds(
+    project: Project, labels: Labels, at: Codes, own_choices: dict[int, list[str]]
+) -> tuple[Objects, Codes]:
+    """Return the kinds of label, and a row of places among them: first for these tasks' gold or
+    review, and then for each method.
+    """
+    reviewed = dict(project.reviews.values_list("task", "label"))
+    ids = labels.tasks["id"][at].tolist()
+    own = [gold or reviewed.get(pk) for pk, gold in zip(ids, labels.tasks["gold"][at], strict=True)]
+    found = np.array([own, *(label[at] for label, _, _ in labels.votes.values())], object)
+    for column, task in zip(found.T, ids, strict=True):
+        if choices := own_choices.get(task):
+            column[:] = [label and _kind(project, choices, label) for label in column]
+    names, codes = factorize(found.ravel(), "label")
+    return names, codes.reshape(found.shape)
 
 
 def _kind(project: Project, choices: list[str], label: str) -> str:
@@ -99,8 +96,12 @@ def bin_of(probability: float) -> int:
     return min(int(probability * BINS), BINS - 1)
 
 
-def _tally(pairs: Any) -> dict[str, int]:
-    counts: Counter[str] = Counter()
-    for label, count in pairs:
-        counts[label] += count
-    return dict(counts)
+def _tally(names: Objects, codes: Codes) -> dict[str, int]:
+    return {names[code]: count for code, count in enumerate(np.bincount(codes).tolist()) if count}
+
+
+def _cells(truths: Iterable[Any], labels: Iterable[Any], probabilities: Floats) -> list[list[Any]]:
+    cells = defaultdict(list)
+    for truth, label, probability in zip(truths, labels, probabilities.tolist(), strict=True):
+        cells[truth, label, bin_of(probability)].append(probability)
+    return [[*key, len(found), sum(found)] for key, found in cells.items()]
