@@ -13,9 +13,7 @@ MOST_TASKS, MOST_COLUMNS = 10_000, 5
 PATIENCE = 100  # cells with no choice among them, after which a column is no longer read
 
 
-def own_labels(
-    project: Project, plain: list[int]
-) -> dict[str, dict[int, str]]:
+def own_labels(project: Project, plain: list[int]) -> dict[str, dict[int, str]]:
     """Return, for each column of labels, what it says of these labelled tasks, which are not gold.
 
     It is one that gold was drawn from, or in which most filled cells are choices. Of very many

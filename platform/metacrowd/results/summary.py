@@ -39,7 +39,9 @@ def summarise(
     votes = dict(zip(labels.votes, found, strict=True)) if labels.answers.any() else {}
     # Gold with fewer answers than any ordinary task would get says nothing about those.
     gold = (tasks["gold"][at] != "") & (labels.answers >= fair.clip(max=project.least_answers))[at]
-    columns = own_labels(project, tasks["id"][(labels.answers > 0) & (tasks["gold"] == "")].tolist())
+    columns = own_labels(
+        project, tasks["id"][(labels.answers > 0) & (tasks["gold"] == "")].tolist()
+    )
     summary = {
         method: {
             "labels": _tally(names, np.where(own == MISSING, vote, own)),
