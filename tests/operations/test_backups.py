@@ -15,7 +15,7 @@ from metacrowd.backup.values import FROM_POSTGRESQL
 from tests.operations.commands import SETTINGS, browser, exports, members, metacrowd, query, tables
 
 
-def contents(backup):
+def contents(backup, held=False):
     """Return a backup's files, and each table's rows, whatever their order and database."""
 
     def plain(value):
@@ -25,9 +25,12 @@ def contents(backup):
             return value
         return float(value) if isinstance(value, int) else value
 
-    found = members(backup) | {"manifest.json": None}
+    found = members(backup)
+    columns = json.loads(found.pop("manifest.json"))["columns"]
     for name in (name for name in found if name.startswith("tables/")):
         rows = [row for line in found[name].splitlines() for row in json.loads(line)]
+        for row in rows if held and name == "tables/results_webhook" else ():
+            row[columns["results_webhook"].index("held")] = True
         found[name] = sorted(json.dumps([*map(plain, row)], sort_keys=True) for row in rows)
     return found
 
@@ -46,6 +49,9 @@ def check_restored(site, source):
     with browser(site, source.admin) as client:
         images = {client.get(task["image"]).content for task in tasks}
     assert [image[8:12] for image in images] == [b"WEBP"] * 3
+    assert (source.receiver.received, admin.call("jobs/")["held_webhooks"]) == ([], 1)
+    assert "Webhooks held since the restore: 1." in site.log.read_text()
+    admin.call("webhooks/resume/", {})
     servers.wait_for(lambda: source.receiver.received)
     source.receiver.received.clear()
     assert admin.open_project([{"text": "New"}])["id"] == source.deleted + 1
@@ -56,7 +62,8 @@ def test_a_backup_made_while_workers_answer_restores_on_sqlite(source, tmp_path)
     assert sorted(p.name for p in source.folder.iterdir()) == ["backup.zip", "home", "site.log"]
     (stray := tmp_path / "home/files/imports/3").parent.mkdir(parents=True)
     stray.write_text("of another installation")
-    assert "Restored" in metacrowd(tmp_path, "restore", source.backup)
+    said = metacrowd(tmp_path, "restore", source.backup)
+    assert "Events that wait for them: 1." in said
     [kept] = (tmp_path / "home").glob("files.before-*/imports/3")
     assert kept.read_text() == "of another installation"
 
@@ -84,7 +91,7 @@ def test_a_backup_moves_to_postgresql_where_machines_share_no_folder_and_back(so
             assert "Stop its servers" in metacrowd(web, "restore", source.backup, code=1, **shared)
         metacrowd(web, "restore", source.backup, **shared)
         metacrowd(web, "backup", moved := tmp_path / "moved.zip", **shared)
-        assert contents(moved) == contents(source.backup)
+        assert contents(moved) == contents(source.backup, held=True)
 
         celery = [sys.executable, "-m", "celery", "-q", "-A", "metacrowd", "worker", "-B", "-c1"]
         log, elsewhere = tmp_path / "celery.log", servers.environment(worker / "home", **shared)
@@ -103,6 +110,8 @@ def test_a_backup_moves_to_postgresql_where_machines_share_no_folder_and_back(so
     for table in "projects_answer", "projects_lease", "recruitment_admission":
         rows = f"SELECT * FROM {table} WHERE id < 3 ORDER BY id"
         assert query(home_again, rows) == query(source.folder, rows)
+    assert "Webhooks resumed: 1." in metacrowd(home_again, "resume-webhooks")
+    assert query(home_again, "SELECT held FROM results_webhook") == [(0,)]
 
 
 def test_a_damaged_or_newer_backup_leaves_nothing_behind(source, tmp_path):

@@ -1,12 +1,15 @@
 """Starting this code on a database of another age."""
 
+import json
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
+
 from benchmarks import servers
-from tests.operations.commands import exports, metacrowd, query, tables
+from tests.operations.commands import exports, members, metacrowd, query, tables
 
 EARLIER = {"studies": "zero", "audit": "zero"}  # as if these apps had come with a later version
 GO_BACK = f"""
@@ -46,6 +49,7 @@ def test_an_old_full_database_is_copied_then_migrated_and_its_backup_restores(so
     )
 
     metacrowd(restored := tmp_path / "restored", "restore", tmp_path / "old.zip")
+    assert not (restored / "home/before-migrating").exists()
     for folder in tmp_path, restored:
         assert query(folder, MIGRATIONS) == query(source.folder, MIGRATIONS) != old
         assert (query(folder, ANSWERS), tables(folder)) == (answers, tables(source.folder))
@@ -63,7 +67,7 @@ def test_another_key_is_refused_until_it_replaces_the_old_and_so_is_newer_code(s
     assert "from a newer Metacrowd" in metacrowd(tmp_path, *add, code=1, **other)
 
 
-def test_machines_that_start_together_migrate_postgresql_once(tmp_path):
+def test_machines_that_start_together_migrate_postgresql_once_and_later_back_it_up(tmp_path):
     with servers.postgres() as url, ThreadPoolExecutor() as pool:
         shared = {"DATABASE_URL": url, "METACROWD_SECRET_KEY": "k" * 50}
         said = pool.map(
@@ -71,4 +75,13 @@ def test_machines_that_start_together_migrate_postgresql_once(tmp_path):
             "ab",
         )
         assert sorted(text.split("/resume/")[1][0] for text in said) == ["1", "2"]
-    assert list(tmp_path.glob("*/home/secret_key")) == []
+        assert list(tmp_path.glob("*/home/*")) == []  # no key, and no copy of an empty database
+
+        with psycopg.connect(url) as database:
+            database.execute("DROP TABLE audit_entry")
+            database.execute("DELETE FROM django_migrations WHERE app = 'audit'")
+        said = metacrowd(tmp_path / "a", "add-user", "c", "--role=worker", **shared)
+    [copy] = tmp_path.glob("a/home/before-migrating/*.zip")
+    manifest = json.loads(members(copy)["manifest.json"])
+    assert f"copied to {copy}" in said
+    assert (manifest["rows"]["accounts_user"], "audit_entry" in manifest["rows"]) == (2, False)

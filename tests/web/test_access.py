@@ -110,7 +110,7 @@ TABLE = {
         ADMINS, "POST", [f"{b}users/<user_id>/" for b in ROOTS], "reset-password/ disable/ enable/"
     ),
     **rows(ADMINS, "GET", ROOTS, "jobs/"),
-    **rows(ADMINS, "POST", ROOTS, "jobs/<job_id>/retry/"),
+    **rows(ADMINS, "POST", ROOTS, "jobs/<job_id>/retry/ webhooks/resume/"),
     **rows(ADMINS, "GET PATCH", V1, "memory-test/settings/"),
     **rows(ADMINS, "DELETE", V1, "memory-test/lists/<language>/"),
     # Workers

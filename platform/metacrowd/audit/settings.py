@@ -67,6 +67,7 @@ def _webhooks(scope: Scope) -> Values:
             ("url", Secret(hook.url, f"{urlsplit(hook.url).hostname}/…")),
             ("events", hook.events),
             ("enabled", hook.enabled),
+            ("held", hook.held or None),
         ]
     }
 

@@ -63,6 +63,7 @@ DEEDS = {
     "webhooks/#/delete|DELETE webhooks/#": "Deleted webhook #",
     "webhooks/#/test": "Tested webhook #",
     "webhooks/#/deliveries/#/resend": "Resent an event to webhook #",
+    "webhooks/resume": "Resumed the held webhooks",
     "jobs/#/retry": "Retried job #",
 }
 _BY_ROUTE = {route: deed for routes, deed in DEEDS.items() for route in routes.split("|")}

@@ -1,4 +1,4 @@
-"""Restoring a backup, all or nothing: at the migrations that it was made at, and then onwards."""
+"""Restoring a backup, all or nothing: at the migrations that it was made at."""
 
 import json
 import zlib
@@ -20,12 +20,10 @@ from metacrowd.backup.manifest import FILES, FORMAT, KEY, MANIFEST, TABLES, Mani
 from metacrowd.backup.progress import Advance, progress
 from metacrowd.backup.sequences import set_last_id
 from metacrowd.database import analyze, sql
-from metacrowd.jobs.models import Job
+from metacrowd.home import KEY_FILE, KEY_VARIABLE, StartError, given_key, whole_file
 from metacrowd.operations import schema
+from metacrowd.operations.compatibility import refuse_newer
 from metacrowd.operations.storage import FolderStorage, walk
-from metacrowd.server import StartError
-from metacrowd.server.home import KEY_FILE, KEY_VARIABLE, given_key, whole_file
-from metacrowd.server.upgrading import refuse_newer, upgrade
 
 DAMAGE = BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError
 
@@ -42,15 +40,22 @@ def restore(path: Path) -> Manifest:
             )
         with schema.sole_migrator(), target.rebuilt(migrations):
             tables = _load_tables(archive, manifest, migrations)
+            _leave_the_original(migrations)
             with _uploads() as storage:
                 _load_files(archive, manifest, storage)
             _keep_key(key)
     for table in tables:
         analyze(values.quoted(table))
-    upgrade()
-    # Whoever was running these is not part of this installation.
-    Job.objects.exclude(started_at=None).exclude(run_at=None).update(run_at=timezone.now())
     return manifest
+
+
+def _leave_the_original(migrations: schema.Migrations) -> None:
+    """Take over the jobs that it was running, but speak to nobody in its name: it may still run."""
+    model = schema.state_at(migrations).apps.get_model
+    jobs = model("jobs", "Job").objects
+    jobs.exclude(started_at=None).exclude(run_at=None).update(run_at=timezone.now())
+    jobs.filter(name="mail_reset_link").delete()
+    model("results", "Webhook").objects.filter(enabled=True).update(held=True)
 
 
 @contextmanager

@@ -18,11 +18,10 @@ from metacrowd.backup.manifest import FILES, FORMAT, KEY, MANIFEST, TABLES, Mani
 from metacrowd.backup.progress import progress
 from metacrowd.backup.sequences import last_id
 from metacrowd.database import sql
+from metacrowd.home import StartError, whole_file
 from metacrowd.operations import schema
+from metacrowd.operations.compatibility import check_fit
 from metacrowd.operations.storage import CHUNK, FolderStorage, walk
-from metacrowd.server import StartError
-from metacrowd.server.home import whole_file
-from metacrowd.server.upgrading import check_fit
 
 
 def back_up(path: Path, *, replace: bool = False) -> Manifest:

@@ -9,9 +9,9 @@ from django.db import OperationalError, connection, transaction
 
 from metacrowd.backup.values import quoted
 from metacrowd.database import sql
+from metacrowd.home import StartError
 from metacrowd.operations import schema
-from metacrowd.server import StartError
-from metacrowd.server.upgrading import refuse_newer
+from metacrowd.operations.compatibility import refuse_newer
 
 NOT_EMPTY = (
     "This installation is not empty, and nothing was changed."

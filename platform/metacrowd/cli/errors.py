@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import typer
 
-from metacrowd.server import StartError
+from metacrowd.home import StartError
 
 
 @contextmanager

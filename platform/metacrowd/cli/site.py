@@ -37,6 +37,7 @@ def serve(
         from django.conf import settings
 
         from metacrowd.accounts.links import invite_first_admin
+        from metacrowd.results.webhooks.holding import held_notice
 
         site = settings.PUBLIC_URL or listener.local_url
         lines = [f"Metacrowd is at {site}", f"Its data is in {settings.HOME}"]
@@ -44,6 +45,8 @@ def serve(
             lines.append(
                 "Other machines are refused until METACROWD_URL gives their address for it."
             )
+        if notice := held_notice():
+            lines.append(notice)
         if path := invite_first_admin():
             lines.append(f"Make the first admin at this one-time link: {site}{path}")
         web.serve(listener, lines, jobs=jobs, processes=processes)
@@ -123,9 +126,26 @@ def restore(file: Annotated[Path, typer.Argument(help="A file from `metacrowd ba
     os.environ["PGAPPNAME"] = "metacrowd restore"  # tells its connections from a server's
     with plain_errors(), database.opened():
         from metacrowd.backup.restoring import restore
+        from metacrowd.results.webhooks.holding import held_notice
+        from metacrowd.server.upgrading import upgrade
 
         manifest = restore(file)
-    typer.echo(f"Restored {manifest}, as they were at {manifest.made_at}.")
+        upgrade(keep_copy=False)  # the backup is one
+        typer.echo(f"Restored {manifest}, as they were at {manifest.made_at}.")
+        if notice := held_notice():
+            typer.echo(notice)
+
+
+@app.command()
+def resume_webhooks() -> None:
+    """Let a restored installation send its webhooks, once it has taken the original's place."""
+    from metacrowd.server import database
+
+    with plain_errors():
+        database.prepare()
+        from metacrowd.results.webhooks.holding import resume_all
+
+        typer.echo(f"Webhooks resumed: {resume_all():,}.")
 
 
 @app.command()

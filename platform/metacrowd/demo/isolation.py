@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from metacrowd.server.home import data_folder
+from metacrowd.home import data_folder
 
 
 def isolate(*, fresh: bool) -> None:

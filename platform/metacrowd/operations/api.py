@@ -7,6 +7,7 @@ from metacrowd.accounts.access import ADMINS, Endpoint
 from metacrowd.jobs.models import Job
 from metacrowd.logs import scrub
 from metacrowd.operations.backlog import JobState, backlog, jobs, retry_job
+from metacrowd.results.webhooks.holding import held_webhooks, resume_all
 from metacrowd.web.api import PageQuery, narrowed, page, parse
 from metacrowd.web.schema import page_of
 
@@ -40,16 +41,18 @@ class Jobs(Endpoint):
     stalled = serializers.ListField(
         child=serializers.CharField(), help_text="The queues that no process seems to serve."
     )
+    held = serializers.IntegerField(help_text="How many webhooks are held since a restore.")
 
     @extend_schema(
         summary="List the jobs that wait, run or have failed",
         parameters=[JobQuery],
-        responses=page_of(JobSerializer, stalled=stalled),
+        responses=page_of(JobSerializer, stalled=stalled, held_webhooks=held),
     )
     def get(self, request: Request) -> Response:
         query = parse(JobQuery, request.query_params)
         found, render = narrowed(jobs(), query, state="state"), JobSerializer().to_representation
-        return page(request, found, render, query, stalled=backlog().stalled)
+        held = held_webhooks().count()
+        return page(request, found, render, query, stalled=backlog().stalled, held_webhooks=held)
 
 
 class RetryJob(Endpoint):
@@ -58,3 +61,17 @@ class RetryJob(Endpoint):
     @extend_schema(summary="Run a failed job again now", request=None, responses=JobSerializer)
     def post(self, request: Request, job_id: int) -> Response:
         return Response(JobSerializer(retry_job(job_id)).data)
+
+
+class ResumedSerializer(serializers.Serializer):
+    resumed = serializers.IntegerField(help_text="How many webhooks were held.")
+
+
+class ResumeWebhooks(Endpoint):
+    roles = ADMINS
+
+    @extend_schema(
+        summary="Resume the webhooks that a restore held", request=None, responses=ResumedSerializer
+    )
+    def post(self, request: Request) -> Response:
+        return Response({"resumed": resume_all()})

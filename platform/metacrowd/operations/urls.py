@@ -9,8 +9,10 @@ pages = [
     path("readyz", health.readyz),
     path("jobs/", views.job_list, name="jobs"),
     path("jobs/<id:job_id>/retry/", views.retry, name="retry-job"),
+    path("webhooks/resume/", views.resume_webhooks, name="resume-webhooks"),
 ]
 api = [
     path("jobs/", calls.Jobs.as_view()),
     path("jobs/<id:job_id>/retry/", calls.RetryJob.as_view()),
+    path("webhooks/resume/", calls.ResumeWebhooks.as_view()),
 ]

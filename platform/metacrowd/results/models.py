@@ -147,6 +147,7 @@ class Webhook(models.Model):
     events = models.JSONField()
     enabled = models.BooleanField(default=True)
     gone = models.BooleanField(default=False)  # it was disabled by replying 410
+    held = models.BooleanField(db_default=False)  # since a restore: its events wait
     # How many tasks the project had when this last knew it as finished. Empty while work goes on.
     finished_with = models.PositiveIntegerField(null=True)
     busy_until = models.DateTimeField(default=timezone.now)  # one request at a time

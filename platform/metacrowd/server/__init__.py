@@ -1,5 +1,1 @@
 """The processes behind `metacrowd serve`."""
-
-
-class StartError(Exception):
-    """The server cannot start, for a reason that its operator can mend."""

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import django
 from django.db import DatabaseError
 
-from metacrowd.server import StartError
+from metacrowd.home import StartError
 
 
 def set_up() -> None:

@@ -16,7 +16,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 from granian.server import Server
 
-from metacrowd.server import StartError
+from metacrowd.home import StartError
 from metacrowd.server.children import calm_collector, die_with_parent, job_processes
 from metacrowd.server.turns import in_turns
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import environ
 
-from metacrowd.server.home import data_folder, secret_key
+from metacrowd.home import data_folder, secret_key
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parents[1]

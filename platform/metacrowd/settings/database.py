@@ -26,4 +26,5 @@ elif database.get("ENGINE") == "django.db.backends.postgresql":
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
 DATABASES = {"default": database}
+UPGRADE_COPY = env.str("METACROWD_UPGRADE_COPY", "on") != "off"
 SESSION_ENGINE = "metacrowd.accounts.sessions"

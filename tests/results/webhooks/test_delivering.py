@@ -15,7 +15,7 @@ from benchmarks.servers import program, wait_for
 from metacrowd.jobs.models import Job
 from metacrowd.jobs.tasks import run_job
 from metacrowd.results.models import Delivery
-from metacrowd.results.webhooks import delivering, network
+from metacrowd.results.webhooks import announce, delivering, network
 from metacrowd.results.webhooks.managing import add_webhook, send_test
 from tests import factories as make
 from tests.results.receiver import receiving
@@ -149,12 +149,34 @@ def test_a_certificate_is_checked_against_the_name_and_not_the_address(
 
 
 def test_the_log_is_pruned(hook, later):
-    send_test(hook)
+    attempted(send_test(hook))
     later(days=31)
     fresh = send_test(hook)
     for webhook in delivering.webhooks_to_prune():
         delivering.prune(webhook)
     assert list(Delivery.objects.all()) == [fresh]
+
+
+@pytest.mark.parametrize("by", ["owner's page", "owner's call", "admin's page", "admin's call"])
+def test_a_held_webhook_keeps_its_events_until_it_is_resumed(receiver, hook, later, by):
+    project, admin = hook.project, make.user("admin")
+    project.webhooks.update(held=True)
+    announce(project, "task.finished", {"tasks": []})
+    path, owner = f"/projects/{project.pk}/webhooks/{hook.pk}/", make.pages(project.owner)
+    assert "Resume it first" in owner.post(path + "test/", follow=True).text
+    assert "1 webhook is held" in make.pages(admin).get("/jobs/").text
+    later(days=31)
+    assert (attempted(Delivery.objects.get()), receiver.received) == (("pending", []), [])
+    if by == "owner's page":
+        owner.post(path + "enable/")
+    elif by == "owner's call":
+        assert not make.api(project.owner).patch(f"/api/v1{path}", {"enabled": True}).json()["held"]
+    elif by == "admin's page":
+        make.pages(admin).post("/webhooks/resume/")
+    else:
+        assert make.api(admin).post("/api/v1/webhooks/resume/").json() == {"resumed": 1}
+    delivering.prune(hook.pk)
+    assert attempted(Delivery.objects.get())[0] == "delivered"
 
 
 def test_the_pages_add_test_disable_and_delete(receiver):

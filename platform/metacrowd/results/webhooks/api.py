@@ -27,6 +27,9 @@ class WebhookSerializer(WebhookSettingsSerializer):
     id = serializers.IntegerField(read_only=True)
     enabled = serializers.BooleanField()
     gone = serializers.BooleanField(read_only=True, help_text="It was disabled by replying 410.")
+    held = serializers.BooleanField(
+        read_only=True, help_text="Since a restore, its events wait. Set `enabled` to resume it."
+    )
     created_at = serializers.DateTimeField(read_only=True)
 
 

@@ -32,7 +32,7 @@ _senders = ThreadPoolExecutor(6, "webhook")
 def due() -> QuerySet[Delivery]:
     now = timezone.now()
     return Delivery.objects.filter(
-        next_at__lte=now, webhook__enabled=True, webhook__busy_until__lte=now
+        next_at__lte=now, webhook__enabled=True, webhook__held=False, webhook__busy_until__lte=now
     )
 
 
@@ -105,7 +105,9 @@ def _settle(delivery: Delivery, reply: network.Reply) -> bool:
 
 
 def _old() -> QuerySet[Delivery]:
-    return Delivery.objects.filter(created_at__lt=timezone.now() - KEPT)
+    """Spare those that are still to be sent, as after a long hold or from an old backup."""
+    old = Delivery.objects.filter(created_at__lt=timezone.now() - KEPT)
+    return old.exclude(outcome=Outcome.PENDING, webhook__enabled=True)
 
 
 def webhooks_to_prune() -> list[int]:

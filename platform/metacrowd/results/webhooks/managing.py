@@ -37,7 +37,9 @@ def add_webhook(project: Project, by: User, url: str, events: list[str]) -> Webh
 
 
 def change_webhook(hook: Webhook, by: User, **changes: Any) -> Webhook:
+    """Whoever enables or disables one has decided whether it sends, which ends any hold."""
     changes = _checked(**changes) | ({"gone": False} if changes.get("enabled") else {})
+    changes |= {"held": False} if "enabled" in changes else {}
     if changes.get("url", hook.url) != hook.url:
         changes |= {"by": by}
     else:
@@ -77,6 +79,8 @@ def resend(delivery: Delivery) -> Delivery:
 def _require_enabled(hook: Webhook) -> None:
     if not hook.enabled:
         raise ValidationError("This webhook is disabled. Enable it first.")
+    if hook.held:
+        raise ValidationError("This webhook is held since a restore. Resume it first.")
 
 
 def _checked(**settings: Any) -> dict[str, Any]:

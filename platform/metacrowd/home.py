@@ -8,9 +8,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from metacrowd.server import StartError
-
 KEY_VARIABLE, KEY_FILE, SHORTEST_KEY = "METACROWD_SECRET_KEY", "secret_key", 32
+
+
+class StartError(Exception):
+    """A command cannot start, for a reason that its operator can mend."""
 
 
 def data_folder() -> Path:

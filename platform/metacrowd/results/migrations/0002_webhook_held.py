@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("results", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="webhook",
+            name="held",
+            field=models.BooleanField(db_default=False),
+        ),
+    ]
