@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from datetime import datetime
@@ -26,6 +26,7 @@ _sqlite_turn = threading.RLock()
 OTHERS_TURN, LONGEST_TURN = 1.5, 1  # times as long as a batch took; seconds
 _versions: dict[int, int] = {}  # by thread: a number that changes when others write
 _prepared = ContextVar("prepared", default=False)
+_last_step: ContextVar[Callable[[], None] | None] = ContextVar("last_step", default=None)
 MOST_PREPARED = 300
 # A plan that is kept outlives the size of its tables. One made while they were small would read
 # them whole.
@@ -38,8 +39,22 @@ BY_INDEX = "SELECT set_config('plan_cache_mode', 'force_generic_plan', true), " 
 @contextmanager
 def writing() -> Iterator[None]:
     """Open a transaction that will write."""
-    with _sqlite_turn if connection.vendor == "sqlite" else nullcontext(), transaction.atomic():
+    database = connections["default"]
+    last_step = None if database.in_atomic_block else _last_step.get()
+    with _sqlite_turn if database.vendor == "sqlite" else nullcontext(), transaction.atomic():
         yield
+        if last_step:
+            last_step()
+
+
+@contextmanager
+def before_each_commit(step: Callable[[], None]) -> Iterator[None]:
+    """End each `writing` transaction of this block with a step, which lasts or falls with it."""
+    token = _last_step.set(step)
+    try:
+        yield
+    finally:
+        _last_step.reset(token)
 
 
 @contextmanager

@@ -6,6 +6,8 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
+from metacrowd.accounts.links import invite
+from metacrowd.audit import recording
 from metacrowd.audit.models import Entry
 from metacrowd.audit.wording import deed
 from tests import factories as make
@@ -71,7 +73,7 @@ def test_changes_are_logged_with_their_values_and_outlive_their_project():
     assert "Tempers" not in make.pages(rival).get(f"/audit/?project={pk}").text
 
 
-def test_refusals_replays_and_workers_leave_no_entry_and_a_failed_entry_fails_no_change(caplog):
+def test_refusals_replays_and_workers_leave_no_entry():
     project = make.project()
     page, api, pages = (
         f"/projects/{project.pk}/",
@@ -92,14 +94,40 @@ def test_refusals_replays_and_workers_leave_no_entry_and_a_failed_entry_fails_no
         api.post(f"/api/v1{page}pause/", headers={"Idempotency-Key": "once"})
     assert story(project.owner) == [("Paused the project", {"status": ("open", "paused")})]
 
+
+def test_a_change_and_its_entry_last_or_fall_together(monkeypatch):
+    project = make.project()
+    api, base = make.api(project.owner), f"/api/v1/projects/{project.pk}/"
+
     def fail(execute, statement, *more):
         if "audit_entry" in statement:
             raise OperationalError
         return execute(statement, *more)
 
+    api.raise_request_exception = False
     with connection.execute_wrapper(fail):
-        assert api.post(f"/api/v1{page}close/").json()["status"] == "closed"
-    assert "is not in the audit log" in caplog.text
+        assert api.post(base + "close/").status_code >= 500
+    assert api.get(base).json()["status"] == "open"
+
+    def die(response):
+        raise SystemExit
+
+    monkeypatch.setattr(recording, "_made", die)  # the first step after the view
+    token, link = project.owner.tokens.get().pk, invite("requester")
+    for request in (
+        lambda: api.post(base + "close/"),
+        lambda: api.post("/api/v1/projects/", PROJECT),
+        lambda: api.delete(f"/api/v1/tokens/{token}/"),
+        lambda: Client().post(link, {"name": "ann", "password": "a planted passphrase"}),
+    ):
+        with pytest.raises(SystemExit):
+            request()
+    assert story(make.user("admin")) == [
+        ("Closed the project", {"status": ("open", "closed")}),
+        ("Made the project", {}),
+        (f"Revoked token {token}", {f"token {token}": ("test", None)}),
+        ("Set their password by a link", {}),
+    ]
 
 
 def test_secrets_are_logged_only_as_changed():

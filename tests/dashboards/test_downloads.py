@@ -60,10 +60,13 @@ def test_the_files_say_what_the_api_says():
     ]
     assert len(expected) == 64
     assert table(project, "labels.jsonl") == expected
-    answers = table(project, "answers.jsonl")
+    answers = table(project, "answers.jsonl?set_aside=include")
     assert answers == call(project, "answers/")["results"]
     assert len(answers) == 192
     assert {row["worker"] for row in answers if not row["counted"]} == {workers[0].user.name}
+    assert table(project, "answers.jsonl") == [row for row in answers if row["counted"]]
+    page = make.pages(project.owner).get(f"/projects/{project.pk}/downloads/").text
+    assert "answers.csv?set_aside=include" in page
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -192,6 +195,25 @@ def test_the_score_command_gives_the_sites_own_scores_from_the_trials(tested, tm
     assert found == pytest.approx([test.accuracy, test.auroc2], abs=1e-6)
     found = [float(performance[name]) for name in ("accuracy", "auroc2", "self_assessment")]
     assert found == pytest.approx([0.8, 1, 0.1])
+
+
+def test_a_skip_is_a_wrong_trial_as_it_is_for_admission(tmp_path):
+    worker = make.Worker(make.project(gold=10, screening="performance", test_length=10))
+    worker.do(3)
+    worker.send({"lease": worker.take()[0]["lease"], "skip": True})
+    worker.do(6)
+    rows = table(worker.project, "trials.jsonl")
+    given = [(row["label"] is None, row["correct"], row["flag"]) for row in rows]
+    assert given == [
+        *[(False, True, None)] * 3,
+        (True, False, "skipped"),
+        *[(False, True, None)] * 6,
+    ]
+    (file := tmp_path / "trials.csv").write_bytes(get(worker.project, "trials.csv").getvalue())
+    result = CliRunner().invoke(app, ["score", str(file)])
+    [found] = csv.DictReader(io.StringIO(result.stdout))
+    assert float(found["accuracy"]) == worker.admission.test_accuracy == 0.9
+    assert "Skipped trials, counted as wrong: 1" in result.stderr
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -9,7 +9,7 @@ from metacrowd.accounts.access import ADMINS, REQUESTERS, Endpoint
 from metacrowd.accounts.links import entry_path, invite
 from metacrowd.accounts.models import Role, User
 from metacrowd.accounts.people import add_user
-from metacrowd.accounts.tokens import issue_token, make_token
+from metacrowd.accounts.tokens import issue_token, make_token, revoke_token
 from metacrowd.database import MAX_ID
 from metacrowd.web.addresses import absolute
 from metacrowd.web.api import PageQuery, Strict, narrowed, page, parse
@@ -148,5 +148,5 @@ class Tokens(Endpoint):
 class OneToken(Endpoint):
     @extend_schema(summary="Revoke a token", responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
-        get_object_or_404(self.user.tokens, pk=token_id).delete()
+        revoke_token(self.user, token_id)
         return Response(status=204)

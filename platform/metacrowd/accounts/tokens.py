@@ -7,6 +7,7 @@ from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from rest_framework.permissions import SAFE_METHODS
 
 from metacrowd.accounts.models import Token, User, new_secret
@@ -43,6 +44,11 @@ def make_token(
 def issue_token(user: User, name: str) -> str:
     """Return the secret of a new token that has no limits."""
     return make_token(user, name)[1]
+
+
+def revoke_token(user: User, token_id: int) -> None:
+    with writing():
+        get_object_or_404(user.tokens, pk=token_id).delete()
 
 
 def token_owner(secret: str) -> User | None:

@@ -15,7 +15,7 @@ pages = [
     path("account/", views.account, name="account"),
     path("account/password/", views.ChangePassword.as_view(), name="password"),
     path("account/email/", views.email, name="email"),
-    path("account/tokens/<id:token_id>/revoke/", views.revoke_token, name="revoke-token"),
+    path("account/tokens/<id:token_id>/revoke/", views.revoke, name="revoke-token"),
     path("team/", views.team, name="team"),
     path("users/<id:user_id>/reset-password/", views.reset_password, name="reset-password"),
     *(

@@ -19,7 +19,8 @@ from metacrowd.accounts.forms import (
     TokenForm,
     WelcomeForm,
 )
-from metacrowd.accounts.tokens import make_token
+from metacrowd.accounts.tokens import make_token, revoke_token
+from metacrowd.database import writing
 from metacrowd.web.addresses import absolute
 from metacrowd.web.errors import error_reply
 from metacrowd.web.forms import errors_as_messages, errors_on, posted
@@ -32,7 +33,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         return error_reply(request, 404, "This link no longer works", links.SPENT)
     form = WelcomeForm(invitation, posted(request))
     if form.is_valid():
-        with errors_on(form):
+        with errors_on(form), writing():  # as one, so that the audit log has whom to name
             sign_in(request, links.accept(invitation, **form.cleaned_data))
             return redirect("home")
     return render(request, "accounts/welcome.html", {"form": form, "invitation": invitation})
@@ -63,8 +64,8 @@ def account(request: PageRequest) -> HttpResponse:
 
 @require_POST
 @only(REQUESTERS)
-def revoke_token(request: PageRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(request.user.tokens.all(), pk=token_id).delete()
+def revoke(request: PageRequest, token_id: int) -> HttpResponse:
+    revoke_token(request.user, token_id)
     return redirect("account")
 
 

@@ -29,6 +29,14 @@ class TrialQuery(forms.Form):
     test = forms.ChoiceField(required=False, choices=Test.choices, help_text="Default: both.")
 
 
+class AnswerQuery(forms.Form):
+    set_aside = forms.ChoiceField(
+        required=False,
+        choices=[("include", "include")],
+        help_text="Default: only the answers that count.",
+    )
+
+
 @dataclass(frozen=True)
 class Export:
     what: str
@@ -37,7 +45,11 @@ class Export:
 
 
 labels = Export("labels", lambda scope, _: labels_table(scope.project))
-answers = Export("answers", lambda scope, _: answers_table(scope.project))
+answers = Export(
+    "answers",
+    lambda scope, query: answers_table(scope.project, with_set_aside=bool(query["set_aside"])),
+    AnswerQuery,
+)
 trials = Export(
     "pre-test trials", lambda scope, query: trials_table(scope.project, query["test"]), TrialQuery
 )
@@ -72,7 +84,8 @@ def _endpoint(stem: str, export: Export, format: str) -> Any:
             project = None if project_id is None else managed_project(self.user, project_id)
             query = queries.checked(request, export.query)
             title = slugify(project.name, allow_unicode=True)[:60] if project else ""
-            name = "-".join(filter(None, [title, query.get("test"), stem]))
+            part = "all" if query.get("set_aside") == "include" else query.get("test")
+            name = "-".join(filter(None, [title, part, stem]))
             header, rows = export.table(Scope(self.user, project), query)
             return paced(download(f"{name}.{format}", header, rows))
 
@@ -89,6 +102,8 @@ def page(request: PageRequest, project: Project) -> HttpResponse:
 
     files = {name: links(f"{name}-file") for name in ("labels", "answers")}
     files |= {test: links("trials-file", f"?test={test}") for test in Test.values}
+    if project.admissions.filter(set_aside=True).exists():
+        files["all_answers"] = links("answers-file", "?set_aside=include")
     files["workers"] = links("project-workers-file")
     context = {"project": project, "files": files, "stale": project.is_stale()}
     return render(request, "results/all_downloads.html", context)

@@ -97,6 +97,8 @@ def trial_columns(
     ):
         if (place := table.find(names)) is not None:
             columns[name] = _numbers(table, place, ends)
+    if (place := table.find(["flag"])) is not None:
+        columns["skipped"] = [flag == "skipped" for flag in _texts(table, place)]
     if by:
         columns["group"] = _texts(table, table.place_of(by))
     return columns

@@ -18,7 +18,10 @@ from metacrowd.tables.table import Table
 
 @dataclass(frozen=True)
 class Trials:
-    """`label` and `truth` hold places in `choices`. `guesses` gives each worker's last."""
+    """`label` and `truth` hold places in `choices`, or MISSING for a skip.
+
+    `guesses` gives each worker's last.
+    """
 
     name: str | None
     choices: list[str]
@@ -52,7 +55,8 @@ def read(
     label, truth = both[:size], recode(task, both[size:]) if gold else both[size:]
     names, group = _spelt_once(given["group"]) if by else ([], np.full(size, MISSING))
     workers, worker = factorize(given["worker"], "worker")
-    rows = np.flatnonzero(label != MISSING)
+    skipped = np.array(given.get("skipped", False)) & (label == MISSING) & (worker != MISSING)
+    rows = np.flatnonzero((label != MISSING) | skipped)
     if not (labelled := len(rows)):
         raise ValidationError(f"{answers}: The file holds no answers.")
     if gold:
@@ -62,7 +66,7 @@ def read(
     if not len(kept):
         cause = f"None of its tasks is in {answers}" if gold else "No answer has a true label"
         raise ValidationError(f"{gold or answers}: {cause}.")
-    said, true = ({choices[at] for at in np.unique(codes)} for codes in (label[rows], truth[kept]))
+    said, true = ({choices[at] for at in _used(codes)} for codes in (label[rows], truth[kept]))
     if said.isdisjoint(true):
         raise ValidationError(f"{gold or answers}: No answer says {_some(true, ' or ')}.")
     if true - said:
@@ -76,19 +80,20 @@ def read(
         (size - labelled, UNLABELLED),
         (len(rows) - len(kept), "Answers with no true label, left out"),
         (len(np.setdiff1d(worker[rows], worker[kept])), "Workers who gave only those, left out"),
-        (np.isnan(confidence[kept]).sum(), "Trials with no confidence"),
+        (skipped[kept].sum(), "Skipped trials, counted as wrong"),
+        (np.isnan(confidence[kept[~skipped[kept]]]).sum(), "Trials with no confidence"),
     )
     kept = kept[np.argsort(group[kept], kind="stable")]
     guesses, groups = _guesses(given, group), []
     for part in np.split(kept, np.flatnonzero(np.diff(group[kept])) + 1):
         place = group[part[0]]
-        used = np.union1d(label[part], truth[part])
+        used = _used(np.append(label[part], truth[part]))
         groups.append(
             Trials(
                 name=[*names, ""][place] if by else None,
                 choices=[choices[choice] for choice in used],
                 worker=workers[worker[part]],
-                label=np.searchsorted(used, label[part]),
+                label=np.where(skipped[part], MISSING, np.searchsorted(used, label[part])),
                 truth=np.searchsorted(used, truth[part]),
                 confidence=confidence[part],
                 seconds=None if seconds is None else seconds[part],
@@ -96,6 +101,10 @@ def read(
             )
         )
     return groups
+
+
+def _used(codes: Codes) -> Codes:
+    return np.unique(codes[codes != MISSING])
 
 
 def _spelt_once(texts: list[str]) -> tuple[list[str], Codes]:

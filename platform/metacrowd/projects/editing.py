@@ -71,7 +71,8 @@ def from_template(template: str = "", **settings: Any) -> Project:
 def create_project(owner: User, **settings: Any) -> Project:
     project = from_template(owner=owner, **settings)
     _check(project)
-    project.save()
+    with writing():
+        project.save()
     return project
 
 

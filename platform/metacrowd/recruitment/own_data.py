@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from metacrowd.accounts.models import User, new_secret
 from metacrowd.database import batches, lock, writing
+from metacrowd.jobs.queue import enqueue
 from metacrowd.pretests.models import MemoryTest, Phase
 from metacrowd.projects.models import Answer, Status
 from metacrowd.projects.wanting import plan_again
@@ -121,6 +122,7 @@ def delete_data(worker: User) -> list[Remnant]:
         worker.link_secret, worker.last_login = new_secret(), None
         worker.set_unusable_password()  # a new one, which ends every session
         worker.save()
+        enqueue("forget_sessions", worker.pk)
     return [remnant for remnant in kept if remnant.completion_code]
 
 

@@ -19,6 +19,7 @@ from metacrowd.database import MAX_ID, sql
 from metacrowd.projects.images import UPLOADED_AS, is_address
 from metacrowd.projects.models import Answer, Method, Project, Task
 from metacrowd.results import labels
+from metacrowd.results.inputs import set_aside
 from metacrowd.tables.cells import Row, columns
 from metacrowd.tables.table import column_key
 
@@ -43,12 +44,14 @@ TASKS = (
 )
 
 
-def answers_table(project: Project) -> Table:
-    """One row for each answer, in the order given."""
+def answers_table(project: Project, *, with_set_aside: bool = False) -> Table:
+    """One row for each answer, in the order given. Another tool would count every one."""
     project, _, last = _now(project)
     more = {"topic": "task__topic"} if project.has_topics else {}
     fields = labels.ANSWER_FIELDS | more
-    rows = labels.answer_rows(project).values_list(*fields.values(), "pk")
+    left_out = set() if with_set_aside else set_aside(project)
+    wanted = labels.answer_rows(project).exclude(worker__in=left_out)
+    rows = wanted.values_list(*fields.values(), "pk")
 
     def pages(after: int = 0) -> Iterator[list[Row]]:
         while page := list(rows.filter(pk__gt=after, pk__lte=last)[:PAGE]):

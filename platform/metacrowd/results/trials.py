@@ -9,13 +9,13 @@ from django.db.models import TextChoices
 from metacrowd.database import batches
 from metacrowd.pretests.memory import CHOICES
 from metacrowd.pretests.models import MemoryTrial, Phase
-from metacrowd.projects.models import Answer, Project
+from metacrowd.projects.models import Answer, Lease, Project
 from metacrowd.results.exports import Table
 from metacrowd.tables.cells import Row
 
 HEADER = ["worker", "test", "trial", "task", "label", "truth", "correct", "confidence", "ms"]
 HEADER += ["guess", "flag", "simulated"]
-WORKERS = 50
+WORKERS, SKIPPED = 50, "skipped"
 
 
 class Test(TextChoices):
@@ -62,6 +62,16 @@ def _memory(workers: list[int]) -> Iterator[tuple[Any, ...]]:
 
 
 def _performance(workers: list[int], tasks: list[int]) -> Iterator[tuple[Any, ...]]:
-    answers = Answer.objects.filter(worker__in=workers, task__in=tasks).order_by("pk")
-    fields = ["worker", "task__name", "label", "task__gold", "confidence", "ms"]
-    return ((*row, None) for row in answers.values_list(*fields))
+    """A lease that was closed with no answer is a skip, which admission counts as wrong."""
+    theirs = {"worker__in": workers, "task__in": tasks}
+    leases = Lease.objects.filter(closed=True, **theirs).order_by("pk")
+    trials: dict[tuple[int, str], tuple[Any, ...]] = {
+        (worker, task): (worker, task, None, truth, None, None, SKIPPED)
+        for worker, task, truth in leases.values_list("worker", "task__name", "task__gold")
+    }
+    answers = Answer.objects.filter(**theirs).order_by("pk")
+    for row in answers.values_list(
+        "worker", "task__name", "label", "task__gold", "confidence", "ms"
+    ):
+        trials[row[:2]] = (*row, None)
+    return iter(trials.values())
