@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from metacrowd.database import sql
 from metacrowd.projects.models import Project
-from metacrowd.projects.pay_terms import CENT, NOTHING, fixed_pay, promised, round_up
+from metacrowd.projects.pay_terms import NOTHING, fixed_pay, least_coin, promised, round_up
 
 # One statement, so that a lease being answered is counted exactly once. Workers who can earn the
 # same are one row. Someone screened out can still complete, by answering a task that they hold.
@@ -42,11 +42,12 @@ def least_cost(project: Project, tasks: int) -> Decimal:
     people = math.ceil(tasks / share) or 1
     answers = project.cost_of(tasks + people * project.test_size) or NOTHING
     each = fixed_pay(project, "completed", share) + _rounding(project)
-    return round_up(bonus_pool(project) + answers + people * each)
+    return round_up(project, bonus_pool(project) + answers + people * each)
 
 
 def _rounding(project: Project) -> Decimal:
-    return CENT if (project.pay_per_answer or 0) % CENT else NOTHING
+    coin = least_coin(project)
+    return coin if (project.pay_per_answer or 0) % coin else NOTHING
 
 
 def committed(project: Project, admission_id: int = 0, its_answers: int = 0) -> Committed:

@@ -22,6 +22,7 @@ from metacrowd.projects.pay_terms import (
 from metacrowd.projects.respelling import RESPELLING, must_respell
 from metacrowd.projects.templates import template_named
 from metacrowd.projects.wanting import reset_wants
+from metacrowd.web.templatetags import money
 
 SETTINGS = [
     "name",
@@ -119,9 +120,8 @@ def change_project(project: Project, **settings: Any) -> Project:
 
 def _refuse_overspending(project: Project) -> None:
     if (short := -committed(project).money_left) > 0:
-        why = (
-            f"At these amounts, those who have joined could earn {round_up(short)} more than this."
-        )
+        more = money(round_up(project, short), project.currency)
+        why = f"At these amounts, those who have joined could earn {more} more than this."
         raise ValidationError({"budget_money": why})
 
 

@@ -8,15 +8,20 @@ from django.db.models import QuerySet
 
 from metacrowd.projects.memory_setup import SECONDS_A_TASK, screening_minutes
 from metacrowd.projects.models import Project
+from metacrowd.web.money import decimals_of
 
 CENT, NOTHING = Decimal("0.01"), Decimal("0.00")
 LARGEST_AMOUNT = Decimal("9999999999.99")
 OFFERS = ["pay_per_answer", "pay_fixed", "pay_screened_out", "bonus_amount", "bonus_count"]
 
 
-def round_up(amount: Decimal) -> Decimal:
-    """The one rounding of money: to a whole cent, in the worker's favour."""
-    return amount.quantize(CENT, ROUND_UP)
+def least_coin(project: Project) -> Decimal:
+    return Decimal(10) ** -decimals_of(project.currency)
+
+
+def round_up(project: Project, amount: Decimal) -> Decimal:
+    """The one rounding of money: to a whole cent or toman, in the worker's favour."""
+    return amount.quantize(least_coin(project), ROUND_UP).quantize(CENT)
 
 
 def promised(project: Project, outcome: str | None) -> Decimal:
@@ -29,7 +34,7 @@ def promised(project: Project, outcome: str | None) -> Decimal:
 def fixed_pay(project: Project, outcome: str, work_count: int) -> Decimal:
     """Top up whoever would earn more by being screened out, and never pay more for that."""
     least = promised(project, "screened_out") - (project.cost_of(work_count) or 0)
-    completing = max(promised(project, "completed"), round_up(least))
+    completing = max(promised(project, "completed"), round_up(project, least))
     return completing if outcome == "completed" else min(completing, promised(project, outcome))
 
 
@@ -49,7 +54,7 @@ def _usual_screened_out_pay(project: Project) -> Decimal | None:
         return project.pay_fixed
     answers = screening_minutes(0)["memory"] * 60 // SECONDS_A_TASK
     worth = project.cost_of(answers) if project.has_memory_test else None
-    return worth and min(round_up(worth), LARGEST_AMOUNT)
+    return worth and min(round_up(project, worth), LARGEST_AMOUNT)
 
 
 def _joined(project: Project) -> QuerySet[Any]:

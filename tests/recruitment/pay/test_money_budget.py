@@ -51,7 +51,7 @@ def test_fixed_pay_alone_limits_the_workers_and_a_screen_out_frees_the_differenc
     Worker(project)
     with pytest.raises(ValidationError, match="cannot cover"):
         decide_by_hand(first.admission, State.ADMITTED, project.owner)
-    with pytest.raises(ValidationError, match=r"could earn 2\.00 more"):
+    with pytest.raises(ValidationError, match=r"could earn 2\.00 USD more"):
         change_project(project, pay_fixed=Decimal(6))
     change_project(project, budget_money=Decimal(15))
     assert decide_by_hand(first.admission, State.ADMITTED, project.owner).state == "admitted"

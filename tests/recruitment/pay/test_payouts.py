@@ -124,3 +124,17 @@ def test_requests_at_one_moment_award_and_pay_once():
         replies = at_once(*(partial(call, project, *step) for step in steps))
         assert sorted(reply.status_code for reply in replies) == [201] + [400] * (len(steps) - 1)
     assert column("paid", worker) == ["7.00"]
+
+
+def test_tomans_are_rounded_up_to_whole_numbers_and_shown_as_such():
+    offer = {"bonus_amount": "100000", "bonus_count": 1, "pay_per_answer": "0.5"}
+    project = paid(1, 10, currency="تومان", **offer)
+    for worker in (workers := [make.Worker(project) for _ in range(3)]):
+        worker.answer_all()
+    call(project, "close/", {})
+    call(project, "bonuses/", {})
+    assert column("bonus", *workers) == ["33334.00"] * 3
+    owner, base = make.pages(project.owner), f"/projects/{project.pk}"
+    page = owner.get(f"{base}/pay/").text
+    assert ('"number">33,334<' in page, ".00<" in page) == (True, False)
+    assert 'value="100000"' in owner.get(f"{base}/settings/").text

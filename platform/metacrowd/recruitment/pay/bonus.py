@@ -51,7 +51,7 @@ def _award(project: Project, _: Project, report: Report) -> list[Bonus]:
             if (left := project.bonus_count - len(won)) <= 0:
                 break
             tied, rank = [code for _, code in group], len(won) + 1
-            each = round_up(project.bonus_amount * min(left, len(tied)) / len(tied))
+            each = round_up(project, project.bonus_amount * min(left, len(tied)) / len(tied))
             won += [Bonus(project=project, code=code, rank=rank, amount=each) for code in tied]
         if not won:
             raise ValidationError("Nobody has completed this project, so nobody can be ranked.")

@@ -92,7 +92,7 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
     paid, won = _sums(payments), _sums(bonuses)
 
     def line(code: str, answers: int, **rest: Any) -> Line:
-        pay = round_up(project.cost_of(answers) or NOTHING)
+        pay = round_up(project, project.cost_of(answers) or NOTHING)
         return Line(code, answers, for_answers=pay, bonus=won[code], paid=paid[code], **rest)
 
     lines = {}

@@ -90,7 +90,7 @@ def _test_size(project: Project) -> int:
 
 def _least(project: Project, minutes: int) -> Decimal | None:
     rate = LEAST_AN_HOUR.get(project.currency.upper())
-    return rate and round_up(rate * minutes / 60)
+    return rate and round_up(project, rate * minutes / 60)
 
 
 def _underpaid(project: Project, what: str, amount: Decimal, minutes: int) -> list[str]:
