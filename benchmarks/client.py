@@ -83,7 +83,7 @@ class Client:
         user = self.call("users/", {"name": name, "role": "worker", "simulated": simulated})
         worker = type(self)(self.url, user["token"])
         if in_browser:
-            worker.sign_in(user["link"])
+            worker.sign_in(user["url"])
         worker.call(
             f"projects/{project['id']}/join/", {"code": project["join_code"], "consent": True}
         )

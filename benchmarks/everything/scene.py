@@ -108,7 +108,7 @@ def _in_project(project: Project, worker: User) -> dict[str, Any]:
         "completion_code": unpaid.completion_code,
         "payout_id": pay_all(project, owner, "prolific").pk,
         "run_id": project.runs.latest("pk").pk,
-        "invite_id": project.invites.create().pk,
+        "invitation_id": project.invites.create().pk,
         "import_id": project.imports.create(name="tasks.csv", size=len(tasks_file())).pk,
         "webhook_id": hook.pk,
         "delivery_id": send_test(hook).pk,

@@ -50,7 +50,7 @@ def test_an_admin_adds_a_user_who_gets_a_token_and_a_link(client):
     reply = admin.post("/api/v1/users/", {"name": "lab", "role": "requester"}).json()
     assert status_with(reply["token"]) == 200
     assert reply["token"] not in str(list(Token.objects.values()))
-    client.post(reply["link"], {"name": "other", "password": PASSWORD})
+    client.post(reply["url"], {"name": "other", "password": PASSWORD})
     assert User.objects.get(name="lab").check_password(PASSWORD)
     again = admin.post("/api/v1/users/", {"name": "lab", "role": "admin"}).json()
     assert again["detail"] == "name: Someone has this name already."

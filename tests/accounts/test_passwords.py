@@ -54,7 +54,7 @@ def act(admin, user, action):
 
 def test_an_admins_link_sets_a_password_once_and_ends_sessions_and_a_lock(ann):
     admin, session, browser = make.user("admin"), make.pages(ann), Client()
-    earlier = act(admin, ann, "reset-password").json()["link"]
+    earlier = act(admin, ann, "reset-password").json()["url"]
     link = link_in(make.pages(admin).post(f"/users/{ann.pk}/reset-password/").text)
     assert not any(signs_in("guess") for _ in range(10))
     locked = Client().post("/sign-in/", {"username": "ann", "password": OLD})
@@ -67,7 +67,7 @@ def test_an_admins_link_sets_a_password_once_and_ends_sessions_and_a_lock(ann):
 def test_an_admins_link_lasts_a_day_and_is_not_for_workers(ann, client, later):
     admin = make.user("admin")
     assert act(admin, make.user("worker"), "reset-password").status_code == 404
-    link = act(admin, ann, "reset-password").json()["link"]
+    link = act(admin, ann, "reset-password").json()["url"]
     later(hours=23)
     assert client.get(link).status_code == 200
     later(hours=1)
@@ -132,5 +132,5 @@ def test_disabling_closes_every_way_in_and_enabling_opens_none_again(ann):
     assert (worker.state(), Invitation.objects.count()) == ("working", 0)
     make.pages(admin).post(f"/users/{ann.pk}/enable/")
     assert (is_in(session), is_in(token), signs_in(OLD)) == (False, False, False)
-    Client().post(act(admin, ann, "reset-password").json()["link"], {"password": NEW})
+    Client().post(act(admin, ann, "reset-password").json()["url"], {"password": NEW})
     assert signs_in(NEW)

@@ -55,7 +55,7 @@ def test_a_secret_is_replayed_but_not_stored_in_clear():
     made = post(client, "users/", body).json()
     assert (post(client, "users/", body).json(), User.objects.count()) == (made, 2)
     stored = str(Retry.objects.values().get())
-    assert [text for text in (made["token"], made["link"], "key-1") if text in stored] == []
+    assert [text for text in (made["token"], made["url"], "key-1") if text in stored] == []
 
 
 @pytest.mark.django_db(transaction=True)

@@ -139,7 +139,7 @@ def test_secrets_are_logged_only_as_changed():
         study = {"completed_code": "planted", "verification": "token", "token": token}
         api.put(base + "prolific/", study)
     user = api.post("/api/v1/users/", {"name": "ann", "role": "requester"}).json()
-    (browser := Client()).post(user["link"], {"password": password})
+    (browser := Client()).post(user["url"], {"password": password})
     browser.post("/account/email/", {"email": "planted@crowd.invalid", "password": password})
     api.post(f"/api/v1/users/{user['id']}/disable/")
     told = story(admin)
@@ -154,7 +154,7 @@ def test_secrets_are_logged_only_as_changed():
     ]
     assert (told[4][1]["role"], told[7][1]["ann: active"]) == ((None, "requester"), (True, False))
     stored = str(list(Entry.objects.values()))
-    secrets = ["planted", hook["secret"], user["token"], user["link"].split("/")[-2]]
+    secrets = ["planted", hook["secret"], user["token"], user["url"].split("/")[-2]]
     assert [secret for secret in secrets if secret in stored] == []
 
 

@@ -12,7 +12,7 @@ ROWS = 20_000
 
 
 def signed_in(page, person):
-    page.goto(person["link"])
+    page.goto(person["url"])
     keys.fill(page, "Password", "a long enough phrase")
     page.keyboard.press("Enter")
     page.get_by_role("heading", name="Projects", exact=True).wait_for()

@@ -7,7 +7,7 @@ from tests.browser.looks import assert_sound
 def test_a_requester_with_no_gold_labels_a_sample_and_opens(site, admin, device):
     person = admin.call("users/", {"name": "gold-maker", "role": "requester"})
     page = device()
-    page.goto(person["link"])
+    page.goto(person["url"])
     keys.fill(page, "Password", "a long enough phrase")
     page.keyboard.press("Enter")
     owner = type(admin)(site.url, person["token"])

@@ -9,7 +9,7 @@ from tests.browser.looks import assert_sound
 @pytest.fixture(scope="module")
 def owner(admin, site):
     person = admin.call("users/", {"name": "reviewer", "role": "requester"})
-    return type(admin)(site.url, person["token"]), person["link"]
+    return type(admin)(site.url, person["token"]), person["url"]
 
 
 def test_a_requester_checks_a_sample_and_reviews_by_keyboard(site, admin, owner, device):

@@ -130,7 +130,7 @@ def test_a_completion_code_is_shown_and_found_only_once_it_is_given():
         done, busy = volunteer(project, wrong=0), volunteer(project)
         codes = [worker.admission.completion_code for worker in (done, busy)]
         rows, client = get(project, "workers/")["results"], make.pages(project.owner)
-        assert [row["completion_code"] for row in rows] == [codes[0] if paid else "", ""]
+        assert [row["completion_code"] for row in rows] == [codes[0] if paid else None, None]
         found = [names(client.get(f"/projects/{project.pk}/workers/?search={c}")) for c in codes]
         assert found == [[done.user.name] if paid else [], []]
 

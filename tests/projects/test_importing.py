@@ -59,17 +59,17 @@ def test_gold_can_be_added_to_a_draft_but_not_once_work_has_begun():
     [
         (
             {"text": "x", "gold": "maybe"},
-            "Item [1]: the gold “maybe” is not among the choices (yes, no).",
+            "[1]: the gold “maybe” is not among the choices (yes, no).",
         ),
-        ({"text": " "}, "Item [1]: it has no text."),
-        ({"text": "a\0b"}, "Item [1]: it holds a NUL character, which is not text."),
+        ({"text": " "}, "[1]: it has no text."),
+        ({"text": "a\0b"}, "[1]: it holds a NUL character, which is not text."),
         (
             {"task": "fine", "text": "x"},
-            "Item [1]: the id “fine” has come earlier, with other text.",
+            "[1]: the id “fine” has come earlier, with other text.",
         ),
-        ({"task": "t0", "text": "x"}, "Item [1]: the project has a task “t0” with other text."),
-        ({"posts": ["x"] * 21}, "Item [1]: it has 21 posts, and the limit is 20."),
-        ({"text": "x" * 100_001}, "Item [1]: it has 100,001 characters, and the limit is 100,000."),
+        ({"task": "t0", "text": "x"}, "[1]: the project has a task “t0” with other text."),
+        ({"posts": ["x"] * 21}, "[1]: it has 21 posts, and the limit is 20."),
+        ({"text": "x" * 100_001}, "[1]: it has 100,001 characters, and the limit is 100,000."),
         ({"text": "x", "posts": ["y"]}, "[1]: Give either text or posts."),
         (
             {"image": "javascript:x"},

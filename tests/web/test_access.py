@@ -42,7 +42,7 @@ TABLE = {
     **rows(MANAGERS, "POST", BOTH, "difficulty/ forget-sample/"),
     **rows(MANAGERS, "POST", PAGE, "settings/some/ remove-tasks/ screen-by-memory/"),
     **rows(MANAGERS, "PATCH", API, "."),
-    **rows(MANAGERS, "DELETE", API, "tasks/ invitations/<invite_id>/"),
+    **rows(MANAGERS, "DELETE", API, "tasks/ invitations/<invitation_id>/"),
     **rows(MANAGERS, "GET", API, "members/ tasks/<task_id>/image/"),
     **rows(OWNERS, "POST", API, "members/ delete/"),
     **rows(OWNERS, "DELETE", API, "members/<member_id>/"),
@@ -58,7 +58,7 @@ TABLE = {
     **rows(MANAGERS, "POST", [b + WORKER for b in BOTH], "admit/ pause/ screen-out/ block/"),
     **rows(MANAGERS, "GET", API, "decisions/ consents/ invitations.csv"),
     **rows(MANAGERS, "POST", API, "admit-best/ invitations/known/"),
-    **rows(MANAGERS, "POST", PAGE, "invitations/<invite_id>/revoke/"),
+    **rows(MANAGERS, "POST", PAGE, "invitations/<invitation_id>/revoke/"),
     # Its results
     **rows(MANAGERS, "GET", API, "progress/ quality/ spending/ answers/ labels/ labels/changes/"),
     **rows(MANAGERS, "GET", API, "runs/ runs/<run_id>/ runs/<run_id>/inputs.json"),
@@ -72,7 +72,7 @@ TABLE = {
     **rows(MANAGERS, "GET POST", PAGE, "plan/ experiment/"),
     **rows(MANAGERS, "GET POST", API, "plans/ experiments/"),
     **rows(MANAGERS, "GET", API, "plans/<plan_id>/ experiments/<experiment_id>/"),
-    **rows(MANAGERS, "GET", f"{API}experiments/<experiment_id>/", "filters.csv by_difficulty.csv"),
+    **rows(MANAGERS, "GET", f"{API}experiments/<experiment_id>/", "filters.csv by-difficulty.csv"),
     **rows(MANAGERS, "POST", BOTH, "plans/<plan_id>/apply/"),
     # Its webhooks
     **rows(MANAGERS, "GET POST", PAGE, HOOK),

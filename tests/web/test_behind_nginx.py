@@ -152,8 +152,8 @@ def test_no_secret_reaches_a_log(site):
     call(site, base + "open/")
     worker = call(site, "users/", {"name": "w", "role": "worker"})
     colleague = call(site, "users/", {"name": "r", "role": "requester"})
-    reset = call(site, f"users/{colleague['id']}/reset-password/")["link"]
-    invitation = call(site, "team/invitations/", {"role": "admin"})["link"]
+    reset = call(site, f"users/{colleague['id']}/reset-password/")["url"]
+    invitation = call(site, "team/invitations/", {"role": "admin"})["url"]
     prolific = {"completed_code": "DONE", "verification": "token", "token": "planted-prolific"}
     call(site, base + "prolific/", prolific, "PUT")
     with receiving() as receiver:
@@ -161,9 +161,9 @@ def test_no_secret_reaches_a_log(site):
         hook = call(site, base + "webhooks/", {"url": f"{receiver.url}/planted-path"})
         call(site, f"{base}webhooks/{hook['id']}/test/")
         servers.wait_for(lambda: receiver.received)
-    links = [worker["link"], reset, invitation, join]
+    links = [worker["url"], reset, invitation, join]
     browser = site.browser(follow_redirects=False)
-    browser.get(worker["link"])
+    browser.get(worker["url"])
     secrets = [link.split("/")[-2] for link in links] + [*browser.cookies.values()]
     secrets += [site.token, worker["token"], hook["secret"], PASSWORD, "planted-"]
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 def test_an_invitation_lets_a_requester_in_and_users_can_be_filtered(client):
     admin = make.api(make.user("admin"))
     assert "no invitation" in admin.post("/api/v1/team/invitations/", {"role": "worker"}).text
-    link = admin.post("/api/v1/team/invitations/", {"role": "requester"}).json()["link"]
+    link = admin.post("/api/v1/team/invitations/", {"role": "requester"}).json()["url"]
     client.post(link, {"name": "Ann", "password": "a long one indeed"})
     for query in ("role=requester", "name=Ann"):
         found = admin.get(f"/api/v1/users/?{query}").json()["results"]

@@ -39,7 +39,7 @@ def plant(worker):
         "user_id": member.pk,
         "token_id": make_token(project.owner, "test")[0].pk,
         "run_id": project.runs.latest("pk").pk,
-        "invite_id": project.invites.create().pk,
+        "invitation_id": project.invites.create().pk,
         "lease_id": lease.pk,
         "task_id": lease.task_id,
         "import_id": project.imports.create(name="tasks.csv", size=1).pk,

@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 from metacrowd.accounts.models import Role, User
 from metacrowd.accounts.retries import once
 from metacrowd.accounts.tokens import enforce_limits
+from metacrowd.web.api import check_parameters
 from metacrowd.web.proxy import origin_of
 from metacrowd.web.rates import STRANGERS_CALLS, spend
 
@@ -67,6 +68,7 @@ class Endpoint(APIView):
 
     roles: ClassVar[tuple[Role, ...]] = REQUESTERS
     lists: ClassVar[bool] = False  # its GET takes parameters, and checks them itself
+    takes_body: ClassVar[bool] = True  # false where its POST is a bare action
     user: User
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -84,7 +86,8 @@ class Endpoint(APIView):
         self.user = request.user
         _require(self.user, self.roles)
         enforce_limits(self.user, request.method or "", request.path, self.kwargs.get("project_id"))
-        if request.query_params and not (self.lists and request.method == "GET"):
-            raise ValidationError(
-                dict.fromkeys(request.query_params, "There is no such parameter.")
-            )
+        if not (self.lists and request.method in ("GET", "HEAD")):
+            check_parameters(request.query_params, {})
+        # Read as bytes first, which a retry under a key needs again.
+        if request.method == "POST" and not self.takes_body and request.body and request.data:
+            raise ValidationError("This call takes no body.")

@@ -26,7 +26,7 @@ class UserSerializer(Strict):
 
 class NewUserSerializer(UserSerializer):
     token = serializers.CharField(help_text="Shown only this once.")
-    link = serializers.URLField(
+    url = serializers.URLField(
         help_text="A worker's private link, or a one-time link at which others set a password."
     )
 
@@ -51,31 +51,31 @@ class Users(Endpoint):
         user = add_user(**parse(UserSerializer, request.data))
         secrets = {
             "token": issue_token(user, "Made with the account"),
-            "link": absolute(request, entry_path(user, self.user)),
+            "url": absolute(request, entry_path(user, self.user)),
         }
         return Response(UserSerializer(user).data | secrets, status=201)
 
 
 class ResetSerializer(serializers.Serializer):
-    link = serializers.URLField(help_text="It works once, for a day.")
+    url = serializers.URLField(help_text="It works once, for a day.")
 
 
 class ResetPassword(Endpoint):
+    takes_body = False
     roles = ADMINS
 
-    @extend_schema(
-        summary="Make a link that sets a password", request=None, responses={201: ResetSerializer}
-    )
+    @extend_schema(summary="Make a link that sets a password", responses={201: ResetSerializer})
     def post(self, request: Request, user_id: int) -> Response:
         """For a requester or an admin. Their password and sessions last until it is used."""
         path = passwords.reset_path(get_object_or_404(passwords.team(), pk=user_id), self.user)
-        return Response({"link": absolute(request, path)}, status=201)
+        return Response({"url": absolute(request, path)}, status=201)
 
 
 class SetActive(Endpoint):
+    takes_body = False
     roles = ADMINS
 
-    @extend_schema(summary="Disable or enable an account", request=None, responses=UserSerializer)
+    @extend_schema(summary="Disable or enable an account", responses=UserSerializer)
     def post(self, request: Request, user_id: int, active: bool) -> Response:
         """For a requester or an admin. Disabling ends sessions, password, tokens and links."""
         user = get_object_or_404(passwords.team(), pk=user_id)
@@ -85,7 +85,7 @@ class SetActive(Endpoint):
 
 class InvitationSerializer(Strict):
     role = serializers.ChoiceField(Role.choices, help_text="Requester or admin.")
-    link = serializers.URLField(read_only=True, help_text="It works once, for seven days.")
+    url = serializers.URLField(read_only=True, help_text="It works once, for seven days.")
 
     def validate_role(self, role: str) -> str:
         if role not in REQUESTERS:
@@ -104,7 +104,7 @@ class TeamInvitations(Endpoint):
     def post(self, request: Request) -> Response:
         role = parse(InvitationSerializer, request.data)["role"]
         return Response(
-            {"role": role, "link": absolute(request, invite(role, by=self.user))}, status=201
+            {"role": role, "url": absolute(request, invite(role, by=self.user))}, status=201
         )
 
 

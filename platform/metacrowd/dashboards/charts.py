@@ -134,7 +134,7 @@ def series(*lines: Iterable[Iterable[float]]) -> dict[str, Iterable[Iterable[flo
 def warm_up() -> None:
     """Start the JavaScript engine that draws the charts, which the first one would wait for."""
     layers = {name: [[1] * len(channels.split())] for name, (_, channels) in LAYERS.items()}
-    draw(LEVELS, SHARE_RIGHT, **layers)
+    draw(LEVELS, SHARE_RIGHT, **{n: rows for n, rows in layers.items() if "series" not in n})
 
 
 def dots(points: NDArray, *groups: NDArray) -> list[NDArray]:

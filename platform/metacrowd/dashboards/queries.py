@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from metacrowd.dashboards.workers import PROJECT_SORTS, SORTS
 from metacrowd.database import MAX_ID
 from metacrowd.recruitment.models import State
+from metacrowd.web.api import check_parameters
 from metacrowd.web.forms import Paging
 
 SHOWS = [("flagged", "Flagged memory tests"), ("repeats", "May be one person")]
@@ -72,8 +73,8 @@ class FilterQuery(forms.Form):
 def checked(request: Request, shape: type[forms.Form]) -> dict[str, Any]:
     """Return an endpoint's parameters, or raise the error that becomes a 400."""
     form = shape(request.query_params)
-    unknown = [name for name in request.query_params if name not in form.fields]
-    if errors := dict.fromkeys(unknown, "There is no such parameter.") | form.errors.as_data():
+    check_parameters(request.query_params, form.fields)
+    if errors := form.errors.as_data():
         raise ValidationError(errors)
     return form.cleaned_data
 

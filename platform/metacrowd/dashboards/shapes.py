@@ -5,6 +5,7 @@ from rest_framework import serializers
 from metacrowd.pretests.models import MemoryTest, Score
 from metacrowd.recruitment.api import DecisionSerializer
 from metacrowd.recruitment.models import Admission, State
+from metacrowd.web.api import TextOrNull
 
 
 def share(meaning: str) -> serializers.FloatField:
@@ -42,7 +43,7 @@ class WorkerSerializer(PersonSerializer):
     gold_auroc2 = share("On gold.")
     memory_accuracy = share("In the memory test.")
     auroc2 = share("In the memory test.")
-    memory_flag = serializers.CharField(allow_blank=True)
+    memory_flag = TextOrNull()
     overconfidence = share("On gold or, with too little of it, in the memory test.")
     overconfidence_from = serializers.ChoiceField(["gold", "memory_test"], allow_null=True)
     measures = serializers.DictField(
@@ -56,14 +57,14 @@ class ProjectWorkerSerializer(WorkerSerializer):
     test_right = _count("In the performance test.")
     test_size = _count("Null until they have taken it.")
     test_guess = _count("Their guess of `test_right`.")
-    completion_code = serializers.CharField(allow_blank=True, help_text="Empty until it is given.")
+    completion_code = TextOrNull(help_text="Null until it is given.")
     seconds = _count("Credited when their part ends.")
     consent_version = _count("The version that they agreed to.")
     age = _count("Where it was asked and given.")
-    gender = serializers.CharField(allow_blank=True)
-    work_flag = serializers.CharField(allow_blank=True, help_text="A sign of careless answers.")
+    gender = TextOrNull()
+    work_flag = TextOrNull(help_text="A sign of careless answers.")
     set_aside = serializers.BooleanField(help_text="Their answers do not count.")
-    likeness = serializers.CharField(allow_blank=True, help_text="What they share with `twin`.")
+    likeness = TextOrNull(help_text="What they share with `twin`.")
     twin = _count("A worker of this project who may be the same person.")
     twin_name = serializers.CharField(allow_null=True)
 
@@ -92,6 +93,8 @@ class DetailSerializer(serializers.Serializer):
 
 
 class AttemptSerializer(serializers.ModelSerializer):
+    flag = TextOrNull()
+
     class Meta:
         model = MemoryTest
         fields = ["started_at", "finished_at", "flag", "trials", "accuracy", "auroc2"]
@@ -103,12 +106,14 @@ class SourceSerializer(serializers.Serializer):
 
 
 class MemoryScoreSerializer(ScoreSerializer, SourceSerializer):
-    flag = serializers.CharField(allow_blank=True)
+    flag = TextOrNull()
 
 
 class StandingSerializer(SourceSerializer, serializers.ModelSerializer):
     gold = ScoreSerializer(allow_null=True)
     decisions = DecisionSerializer(many=True, help_text="Newest first.")
+    likeness = TextOrNull()
+    work_flag = TextOrNull()
 
     class Meta:
         model = Admission

@@ -34,7 +34,6 @@ class Workers(Endpoint):
 
     @extend_schema(
         summary="List all your workers",
-        operation_id="workers_list",
         parameters=parameters(queries.WorkerList),
         responses=page_of(shapes.WorkerSerializer),
     )

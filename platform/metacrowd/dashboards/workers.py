@@ -40,6 +40,7 @@ PROJECT_SORTS: dict[str, Any] = {
 }
 FROM_ADMISSION = ["state", "reason", "test_right", "test_size", "test_guess", "seconds"]
 FROM_ADMISSION += ["age", "gender", "likeness", "work_flag", "set_aside"]
+MAY_BE_UNSET = ["memory_flag", "completion_code", "gender", "likeness", "work_flag"]
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def records(scope: Scope, rows: Workers) -> list[dict[str, Any]]:
     """Read rows that `find` gave, in the form that the table, the file and the API share."""
     columns: dict[str, Any] = {name: F(name) for name in ("id", "name", "simulated", "deleted")}
     columns |= {name: SORTS[name] for name in ("answers", "gold_answers")}
-    columns |= {"memory_flag": Coalesce("memory__flag", Value(""))}
+    columns |= {"memory_flag": F("memory__flag")}
     columns |= {"on_gold": F("score__estimates"), "in_memory": F("memory__estimates")}
     if scope.project:
         columns |= {name: F(f"here__{name}") for name in FROM_ADMISSION}
@@ -134,6 +135,7 @@ def records(scope: Scope, rows: Workers) -> list[dict[str, Any]]:
 
 def _with_measures(record: dict[str, Any]) -> dict[str, Any]:
     gold, memory = record.pop("on_gold") or {}, record.pop("in_memory") or {}
+    record |= {name: None for name in MAY_BE_UNSET if record.get(name) == ""}
     gold = gold if record["gold_answers"] else {}
     by_memory = bool(memory) and not (gold and gold["overconfidence"]["enough"])
     measures = {

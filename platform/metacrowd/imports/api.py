@@ -165,7 +165,6 @@ class Imports(Endpoint):
 
     @extend_schema(
         summary="List imports",
-        operation_id="imports_list",
         parameters=[PageQuery],
         responses=page_of(ImportSerializer),
     )
@@ -223,7 +222,9 @@ class StartImport(Endpoint):
 
 
 class StopImport(Endpoint):
-    @extend_schema(summary="Stop an import", request=None, responses=ImportSerializer)
+    takes_body = False
+
+    @extend_schema(summary="Stop an import", responses=ImportSerializer)
     def post(self, request: Request, project_id: int, import_id: int) -> Response:
         """It fails and adds nothing, unless it has landed by then."""
         uploads.stop(upload := _managed(self.user, project_id, import_id))

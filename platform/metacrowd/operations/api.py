@@ -56,9 +56,10 @@ class Jobs(Endpoint):
 
 
 class RetryJob(Endpoint):
+    takes_body = False
     roles = ADMINS
 
-    @extend_schema(summary="Run a failed job again now", request=None, responses=JobSerializer)
+    @extend_schema(summary="Run a failed job again now", responses=JobSerializer)
     def post(self, request: Request, job_id: int) -> Response:
         return Response(JobSerializer(retry_job(job_id)).data)
 
@@ -68,10 +69,9 @@ class ResumedSerializer(serializers.Serializer):
 
 
 class ResumeWebhooks(Endpoint):
+    takes_body = False
     roles = ADMINS
 
-    @extend_schema(
-        summary="Resume the webhooks that a restore held", request=None, responses=ResumedSerializer
-    )
+    @extend_schema(summary="Resume the webhooks that a restore held", responses=ResumedSerializer)
     def post(self, request: Request) -> Response:
         return Response({"resumed": resume_all()})

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from metacrowd.accounts.access import ADMINS, Endpoint
 from metacrowd.pretests.word_lists import MOST_WORDS, add_list, remove_list, words_of
 from metacrowd.projects.memory_setup import BUILT_IN, languages
-from metacrowd.web.api import Strict, parse
+from metacrowd.web.api import PageQuery, Strict, parse, short_page
 from metacrowd.web.schema import page_of
 
 
@@ -25,11 +25,13 @@ def _described(language: str, name: str) -> dict[str, object]:
 
 class WordLists(Endpoint):
     roles = ADMINS
+    lists = True
 
-    @extend_schema(summary="List the word lists", responses=page_of(WordListSerializer))
+    @extend_schema(
+        summary="List the word lists", parameters=[PageQuery], responses=page_of(WordListSerializer)
+    )
     def get(self, request: Request) -> Response:
-        lists = [_described(*language) for language in languages().items()]
-        return Response({"results": lists, "next": None})
+        return short_page(request, [_described(*language) for language in languages().items()])
 
     @extend_schema(
         summary="Add a word list, or replace a language's",

@@ -18,7 +18,7 @@ from metacrowd.projects.sampling import forget_sample, label_sample
 from metacrowd.projects.submissions import BatchReplySerializer, BatchSerializer, batch_reply
 from metacrowd.projects.templates import TEMPLATES
 from metacrowd.web.addresses import absolute
-from metacrowd.web.api import PageQuery, Strict, page, parse
+from metacrowd.web.api import PageQuery, Strict, page, parse, short_page
 from metacrowd.web.schema import page_of
 
 
@@ -106,7 +106,6 @@ class Projects(Endpoint):
 
     @extend_schema(
         summary="List your projects",
-        operation_id="projects_list",
         parameters=[PageQuery],
         responses=page_of(ProjectSerializer),
     )
@@ -123,7 +122,13 @@ class Projects(Endpoint):
 
 
 class Templates(Endpoint):
-    @extend_schema(summary="List the templates of projects", responses=page_of(TemplateSerializer))
+    lists = True
+
+    @extend_schema(
+        summary="List the templates of projects",
+        parameters=[PageQuery],
+        responses=page_of(TemplateSerializer),
+    )
     def get(self, request: Request) -> Response:
         fields = ProjectSerializer().fields
         rows = [
@@ -136,7 +141,7 @@ class Templates(Endpoint):
             }
             for name, template in TEMPLATES.items()
         ]
-        return Response({"results": TemplateSerializer(rows, many=True).data, "next": None})
+        return short_page(request, [TemplateSerializer(row).data for row in rows])
 
 
 class OneProject(Endpoint):
@@ -154,7 +159,9 @@ class OneProject(Endpoint):
 
 
 class SetStatus(Endpoint):
-    @extend_schema(summary="Change the status", request=None, responses=ProjectSerializer)
+    takes_body = False
+
+    @extend_schema(summary="Change the status", responses=ProjectSerializer)
     def post(self, request: Request, project_id: int, action: str) -> Response:
         """Open, pause or close the project. Opening again resumes a paused or closed one."""
         return project_reply(
@@ -178,9 +185,9 @@ class Sample(Endpoint):
 
 
 class ForgetSample(Endpoint):
-    @extend_schema(
-        summary="Forget the gold made from a sample", request=None, responses={204: None}
-    )
+    takes_body = False
+
+    @extend_schema(summary="Forget the gold made from a sample", responses={204: None})
     def post(self, request: Request, project_id: int) -> Response:
         forget_sample(managed_project(self.user, project_id))
         return Response(status=204)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -37,10 +37,10 @@ def in_batches(tasks: Iterable[NewTask]) -> Iterator[list[NewTask]]:
 
 def add_tasks(project: Project, tasks: Iterable[NewTask]) -> Added:
     """Store tasks. One that is there already takes what is new, but gold only in a draft."""
-    problems: list[str] = []
+    problems: list[tuple[str, str]] = []
 
     def refuse(where: object, cause: str) -> None:
-        problems.append(f"{where}: {cause}")
+        problems.append((str(where), cause))
 
     def good() -> Iterator[NewTask]:
         for task in tasks:
@@ -55,9 +55,9 @@ def add_tasks(project: Project, tasks: Iterable[NewTask]) -> Added:
         for batch in in_batches(good()):
             landing.add(batch)
         if more := len(problems[MOST_PROBLEMS:]):
-            problems[MOST_PROBLEMS:] = [f"{more:,} more tasks have problems."]
+            problems[MOST_PROBLEMS:] = [(NON_FIELD_ERRORS, f"{more:,} more tasks have problems.")]
         if problems or landing.added == Added():
-            raise ValidationError(problems or "There are no tasks to add.")
+            raise ValidationError(dict(problems) or "There are no tasks to add.")
         landing.publish(current)
     project.refresh_from_db(fields=["task_count", "extra_columns", *FACTS])
     return landing.added

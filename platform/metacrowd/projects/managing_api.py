@@ -40,7 +40,9 @@ class Copy(Endpoint):
 
 
 class Archive(Endpoint):
-    @extend_schema(summary="Archive, or bring back", request=None, responses=ProjectSerializer)
+    takes_body = False
+
+    @extend_schema(summary="Archive, or bring back", responses=ProjectSerializer)
     def post(self, request: Request, project_id: int, archived: bool) -> Response:
         project = managed_project(self.user, project_id)
         return project_reply(request, managing.set_archived(project, archived))

@@ -122,7 +122,7 @@ class Tasks(Endpoint):
 
 def _new_task(index: int, row: dict[str, Any]) -> NewTask:
     return NewTask(
-        where=f"Item [{index}]",
+        where=f"[{index}]",
         name=row.get("task") or "",
         posts=row.get("posts") or [row.get("text", "")],
         choices=row.get("choices") or [],

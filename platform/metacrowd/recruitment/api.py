@@ -31,12 +31,13 @@ class DecidedSerializer(serializers.Serializer):
 
 class DecisionSerializer(serializers.ModelSerializer):
     worker = serializers.CharField(source="admission.worker.name")
+    worker_id = serializers.IntegerField(source="admission.worker_id")
     by = serializers.CharField(source="by.name", allow_null=True, help_text="Null for a filter.")
     scores = serializers.DictField(help_text="The scores and the thresholds at that time.")
 
     class Meta:
         model = Decision
-        fields = ["worker", "state", "reason", "by", "at", "scores"]
+        fields = ["worker", "worker_id", "state", "reason", "by", "at", "scores"]
 
 
 class RoundSerializer(Strict):
@@ -67,10 +68,11 @@ class KnownWorkersSerializer(Strict):
 class InviteSerializer(serializers.ModelSerializer):
     url = serializers.SerializerMethodField()
     worker = serializers.CharField(source="worker.name", allow_null=True)
+    worker_id = serializers.IntegerField(allow_null=True)
 
     class Meta:
         model = Invite
-        fields = ["id", "code", "url", "note", "worker", "used_at"]
+        fields = ["id", "code", "url", "note", "worker", "worker_id", "used_at"]
 
     def get_url(self, invite: Invite) -> str:
         return absolute(self.context["request"], invite.path)
@@ -119,9 +121,10 @@ class AdmitBest(Endpoint):
 
 
 class Retake(Endpoint):
+    takes_body = False
     roles = ADMINS
 
-    @extend_schema(summary="Allow another memory test", request=None, responses={204: None})
+    @extend_schema(summary="Allow another memory test", responses={204: None})
     def post(self, request: Request, worker_id: int) -> Response:
         allow_retake(get_object_or_404(User, pk=worker_id, role=Role.WORKER), self.user)
         return Response(status=204)
@@ -167,9 +170,9 @@ class InviteKnown(Endpoint):
 
 class OneInvitation(Endpoint):
     @extend_schema(summary="Revoke an unused invitation", responses={204: None})
-    def delete(self, request: Request, project_id: int, invite_id: int) -> Response:
+    def delete(self, request: Request, project_id: int, invitation_id: int) -> Response:
         rows = managed_project(self.user, project_id).invites.all()
-        invites.revoke(get_object_or_404(rows, pk=invite_id))
+        invites.revoke(get_object_or_404(rows, pk=invitation_id))
         return Response(status=204)
 
 

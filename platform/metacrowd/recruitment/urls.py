@@ -20,7 +20,7 @@ pages = [
 project_pages = [
     path("waiting/", views.waiting, name="waiting"),
     path("invitations/", views.invitations, name="invitations"),
-    path("invitations/<id:invite_id>/revoke/", views.revoke, name="revoke-invitation"),
+    path("invitations/<id:invitation_id>/revoke/", views.revoke, name="revoke-invitation"),
     path("consent/", views.consent, name="consent"),
     path("prolific/", prolific_views.prolific, name="prolific"),
     path("prolific/remove/", prolific_views.remove, name="remove-prolific"),
@@ -47,7 +47,7 @@ project_api = [
     path("consents/", calls.Consents.as_view()),
     path("invitations/", calls.Invitations.as_view()),
     path("invitations/known/", calls.InviteKnown.as_view()),
-    path("invitations/<id:invite_id>/", calls.OneInvitation.as_view()),
+    path("invitations/<id:invitation_id>/", calls.OneInvitation.as_view()),
     path("invitations.csv", calls.InvitationsFile.as_view(), name="invitations-file"),
     path("prolific/", prolific_calls.Study.as_view()),
     path("prolific/estimate/", prolific_calls.StudyEstimate.as_view()),

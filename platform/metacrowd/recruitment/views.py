@@ -97,9 +97,9 @@ def invitations(request: PageRequest, project: Project) -> HttpResponse:
 
 @require_POST
 @project_page
-def revoke(request: PageRequest, project: Project, invite_id: int) -> HttpResponse:
+def revoke(request: PageRequest, project: Project, invitation_id: int) -> HttpResponse:
     with errors_as_messages(request):
-        invites.revoke(get_object_or_404(project.invites.all(), pk=invite_id))
+        invites.revoke(get_object_or_404(project.invites.all(), pk=invitation_id))
     return back(request, "invitations", project.pk)
 
 

@@ -57,6 +57,7 @@ class LabelSerializer(OutcomeSerializer):
 class AnswerSerializer(serializers.Serializer):
     task = serializers.CharField()
     worker = serializers.CharField()
+    worker_id = serializers.IntegerField()
     label = serializers.CharField()  # type: ignore[assignment]
     confidence = serializers.IntegerField(allow_null=True)
     prediction = serializers.FloatField(allow_null=True)
@@ -186,7 +187,6 @@ class Runs(AboutRuns):
 
     @extend_schema(
         summary="List aggregation runs",
-        operation_id="runs_list",
         parameters=[PageQuery],
         responses=page_of(RunSerializer),
     )

@@ -103,14 +103,14 @@ class _Iso(Func):
 
 
 def answer_rows(project: Project) -> Rows:
-    """Return answers, each as its id and the `ANSWER_FIELDS`."""
+    """Return answers, each as its id, its worker's and the `ANSWER_FIELDS`."""
     aside = project.admissions.filter(set_aside=True).values("worker")
     rows = project.answers.annotate(
         by=_worker_name(project), counted=~Q(worker__in=aside), at=_Iso("answered_at")
     )
     if project.hidden_from is not None:
         rows = rows.filter(task__lt=project.hidden_from)
-    return rows.order_by("pk").values_list("pk", *ANSWER_FIELDS.values(), named=True)
+    return rows.order_by("pk").values_list("pk", "worker_id", *ANSWER_FIELDS.values(), named=True)
 
 
 def _worker_name(project: Project) -> Case:
@@ -123,4 +123,6 @@ def _worker_name(project: Project) -> Case:
 
 
 def answer(row: Any) -> dict[str, Any]:
-    return dict(zip(ANSWER_FIELDS, row[1:], strict=True))
+    """Write its time as the rest of the API does, which needs no escaping in `?since=`."""
+    found = dict(zip(ANSWER_FIELDS, row[2:], strict=True))
+    return found | {"worker_id": row.worker_id, "answered_at": row.at.replace("+00:00", "Z")}

@@ -32,7 +32,6 @@ class Plans(Endpoint):
 
     @extend_schema(
         summary="List the latest plans",
-        operation_id="plans_list",
         parameters=[PageQuery],
         responses=page_of(shapes.AnalysisSerializer),
     )
@@ -73,11 +72,11 @@ class ApplyPlan(Endpoint):
 
 
 class Experiments(Endpoint):
+    takes_body = False
     lists = True
 
     @extend_schema(
         summary="List the latest experiments",
-        operation_id="experiments_list",
         parameters=[PageQuery],
         responses=page_of(shapes.AnalysisSerializer),
     )
@@ -86,7 +85,6 @@ class Experiments(Endpoint):
 
     @extend_schema(
         summary="Run the papers' experiments on the gold",
-        request=None,
         responses={202: shapes.ExperimentSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:

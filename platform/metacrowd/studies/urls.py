@@ -16,7 +16,7 @@ project_api = [
     path("experiments/<id:experiment_id>/", calls.OneExperiment.as_view()),
     *(
         path(
-            f"experiments/<id:experiment_id>/{part}.csv",
+            f"experiments/<id:experiment_id>/{part.replace('_', '-')}.csv",
             calls.ExperimentFile.as_view(part=part),
             name=f"{part}-file",
         )

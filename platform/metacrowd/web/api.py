@@ -1,6 +1,6 @@
 """The habits of every endpoint: JSON only, no unknown fields, and lists paged by id."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -37,21 +37,25 @@ class Strict(serializers.Serializer):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping):
-            known = [name for name, field in self.fields.items() if not field.read_only]
+            known = {name: field for name, field in self.fields.items() if not field.read_only}
             if isinstance(data, QueryDict):
-                _refuse_repeats(self.fields, data)
-            if unknown := [name for name in data if name not in known]:
+                check_parameters(data, known)
+            elif unknown := [name for name in data if name not in known]:
                 message = f"There is no such field to set. The fields are: {', '.join(known)}."
                 raise serializers.ValidationError({name: [message] for name in unknown})
         return super().to_internal_value(data)
 
 
-def _refuse_repeats(fields: Mapping[str, serializers.Field], data: QueryDict) -> None:
-    """Only the last of a repeated parameter would count."""
-    many = serializers.ListField, serializers.MultipleChoiceField
-    for name, values in data.lists():
-        if values[1:] and name in fields and not isinstance(fields[name], many):
-            raise serializers.ValidationError({name: ["Give this only once."]})
+def check_parameters(sent: QueryDict, fields: Mapping[str, object]) -> None:
+    """Refuse an unknown parameter, and a repeated one, of which only the last would count."""
+    many, errors = (serializers.ListField, serializers.MultipleChoiceField), {}
+    for name, values in sent.lists():
+        if name not in fields:
+            errors[name] = f"There is no such parameter. This takes {', '.join(fields) or 'none'}."
+        elif values[1:] and not isinstance(fields[name], many):
+            errors[name] = "Give this only once."
+    if errors:
+        raise serializers.ValidationError(errors)
 
 
 def parse(shape: type[serializers.BaseSerializer], data: Any, **options: Any) -> Any:
@@ -59,6 +63,16 @@ def parse(shape: type[serializers.BaseSerializer], data: Any, **options: Any) ->
     serializer = shape(data=data, **options)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+class TextOrNull(serializers.CharField):
+    """A code or a flag, which a reply gives as null while it is not set."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_null=True, **options)
+
+    def to_representation(self, value: Any) -> Any:
+        return value or None
 
 
 class PageQuery(Strict):
@@ -87,6 +101,14 @@ def page(
     shown = found[: query["limit"]]
     following = next_page(request, shown[-1].pk) if len(found) > len(shown) else None
     return Response({"results": [render(row) for row in shown], "next": following, **beside})
+
+
+def short_page(request: Request, rows: Sequence[Any]) -> Response:
+    """Reply with a page of a short list that has no ids, by position."""
+    query = parse(PageQuery, request.query_params)
+    end = query["after"] + query["limit"]
+    following = next_page(request, end) if end < len(rows) else None
+    return Response({"results": rows[query["after"] : end], "next": following})
 
 
 def scanned_page(

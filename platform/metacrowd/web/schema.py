@@ -26,6 +26,11 @@ ERROR = inline_serializer(
     "Error", {"detail": serializers.CharField(), "errors": ProblemSerializer(many=True)}
 )
 
+FAILURES = {
+    "4XX": "The request was refused, and nothing changed.",
+    "503": "The database is down, busy or full. Try again after `Retry-After` seconds.",
+}
+
 
 @cache
 def page_of(row: type[serializers.BaseSerializer], **beside: serializers.Field) -> Any:
@@ -36,6 +41,21 @@ def page_of(row: type[serializers.BaseSerializer], **beside: serializers.Field) 
 
 class Schema(AutoSchema):
     """Adds the error reply to every operation, and the key for retries to every POST."""
+
+    def get_operation_id(self) -> str:
+        """Give generated clients names such as `projects_tasks_list` and `projects_open`."""
+        name, action = super().get_operation_id().replace(".", "_"), ""
+        shape: Any = self.get_response_serializers()
+        if self.method == "GET" and is_serializer(shape) and type(shape).__name__.endswith("Page"):
+            name, action = name.removesuffix("_retrieve"), "_list"
+        return (name if hasattr(self.view, "get") else name.removesuffix("_create")) + action
+
+    def get_tags(self) -> list[str]:
+        """Group calls by their package, since nearly all paths begin with `projects`."""
+        return [type(self.view).__module__.split(".")[-2]]
+
+    def get_request_serializer(self) -> Any:
+        return super().get_request_serializer() if getattr(self.view, "takes_body", True) else None
 
     def get_override_parameters(self) -> list[Any]:
         return [*super().get_override_parameters(), *[KEY] * (self.method == "POST")]
@@ -50,8 +70,7 @@ class Schema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         if operation := super().get_operation(*args, **kwargs):
             error = self.resolve_serializer(ERROR, "response").ref
-            operation["responses"]["4XX"] = {
-                "description": "The request was refused, and nothing changed.",
-                "content": {"application/json": {"schema": error}},
-            }
+            for status, meaning in FAILURES.items():
+                content = {"application/json": {"schema": error}}
+                operation["responses"][status] = {"description": meaning, "content": content}
         return operation

@@ -15,6 +15,7 @@ from metacrowd.projects.lifecycle import set_status
 from metacrowd.recruitment.admission import decide_by_hand
 from metacrowd.recruitment.ending import credit_everyone
 from metacrowd.recruitment.models import State
+from metacrowd.recruitment.pay.bonus import award_bonus
 from metacrowd.recruitment.pay.ledger import ledger, totals
 from metacrowd.results.deciding import decide
 from tests import factories as make
@@ -39,6 +40,14 @@ def test_fixed_pay_and_the_bonus_come_out_of_it():
         worker.do(99)
         decide(project.pk)
     assert (project.answers.count(), earned(project)) == (30, 7)
+
+
+def test_a_shared_bonus_is_not_rounded_past_it():
+    project = paid(1, bonus_amount="1", bonus_count=1, budget_money=1)
+    for _ in range(3):
+        Worker(project).do(1)
+    award_bonus(set_status(project, "closed"))
+    assert earned(project) == Decimal("0.99")
 
 
 def test_fixed_pay_alone_limits_the_workers_and_a_screen_out_frees_the_difference():

@@ -76,7 +76,7 @@ def test_bonus_lists_leave_out_the_reward_and_repeat_nothing(prolific):
     assert column("owed", ann, local) == ["0.00", "3.50"]
 
     last = project.payouts.latest("pk").pk
-    assert call(project, f"payouts/{last}/cancel/", {}).status_code == 204
+    assert call(project, f"payouts/{last}/cancel/", {}).json()["cancelled_at"]
     assert "cancelled" in call(project, f"payouts/{last}/bonus-list.txt").json()["detail"]
     assert bonus_list(project) == f"{BOB},0.75\n"
 

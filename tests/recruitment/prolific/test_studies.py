@@ -27,7 +27,7 @@ def test_setting_up_gives_the_address_and_never_the_token(prolific, caplog):
         "verification": "token",
         "study_id": "",
         "has_token": True,
-        "address": f"http://testserver/join/prolific/{study.code}/?PROLIFIC_PID="
+        "url": f"http://testserver/join/prolific/{study.code}/?PROLIFIC_PID="
         "{{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
         "memory_study": None,
         "trouble": "",

@@ -17,7 +17,7 @@ from metacrowd.recruitment.pay import payouts
 from metacrowd.recruitment.pay.bonus import award_bonus
 from metacrowd.recruitment.pay.ledger import AMOUNTS, ledger, totals
 from metacrowd.tables.writing import download
-from metacrowd.web.api import PageQuery, Strict, next_page, page, parse
+from metacrowd.web.api import PageQuery, Strict, TextOrNull, next_page, page, parse
 from metacrowd.web.schema import page_of
 
 CSV: Any = {(200, "text/csv"): OpenApiTypes.STR}
@@ -40,12 +40,13 @@ class AmountsSerializer(serializers.Serializer):
 class LedgerLineSerializer(AmountsSerializer):
     code = serializers.CharField(help_text="The worker's own completion code.")
     worker = serializers.CharField(allow_null=True, help_text="Null if they deleted their data.")
-    participant_id = serializers.CharField(allow_blank=True, help_text="On Prolific.")
+    worker_id = serializers.IntegerField(allow_null=True)
+    participant_id = TextOrNull(help_text="On Prolific.")
     verified = serializers.BooleanField(help_text="Prolific has confirmed that id.")
     disowned = serializers.BooleanField(help_text="It has confirmed it for another worker.")
     repeated = serializers.BooleanField(help_text="Another line is the one that pays that id.")
     paid_elsewhere = _amount("Paid to that id on other lines, and so not owed on this one.")
-    ended_as = serializers.CharField(allow_blank=True, help_text="`completed` or `screened_out`.")
+    ended_as = TextOrNull(help_text="`completed` or `screened_out`.")
     answers = serializers.IntegerField()
 
 
@@ -153,10 +154,12 @@ class AboutPayout(Endpoint):
 
 
 class CancelPayout(AboutPayout):
-    @extend_schema(summary="Cancel an unpaid payout", request=None, responses={204: None})
+    takes_body = False
+
+    @extend_schema(summary="Cancel an unpaid payout", responses=PayoutSerializer)
     def post(self, request: Request, project_id: int, payout_id: int) -> Response:
-        payouts.cancel(self.payout(project_id, payout_id))
-        return Response(status=204)
+        payouts.cancel(payout := self.payout(project_id, payout_id))
+        return Response(PayoutSerializer(payouts.payouts_of(payout.project).get(pk=payout_id)).data)
 
 
 class PayoutFile(AboutPayout):
@@ -178,6 +181,7 @@ class BonusList(AboutPayout):
 
 
 class Bonuses(Endpoint):
+    takes_body = False
     lists = True
 
     @extend_schema(
@@ -191,7 +195,6 @@ class Bonuses(Endpoint):
 
     @extend_schema(
         summary="Award the bonus",
-        request=None,
         responses={201: page_of(BonusSerializer), 202: ProjectSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:

@@ -1,6 +1,7 @@
 """The bonus for the best workers, ranked as by Nili Ahmadabadi et al., section 5."""
 
 from collections import Counter
+from decimal import ROUND_DOWN
 from fractions import Fraction
 from itertools import groupby
 
@@ -12,7 +13,7 @@ from metacrowd.database import batches, rows_with, writing
 from metacrowd.projects.editing import locked
 from metacrowd.projects.long_chores import LongChore, Report
 from metacrowd.projects.models import ChoreKind, Project, Status, Task
-from metacrowd.projects.pay_terms import round_up
+from metacrowd.projects.pay_terms import least_coin, round_up
 from metacrowd.recruitment.ending import FEWEST_SCORED
 from metacrowd.recruitment.models import TURNED_AWAY, Bonus, Outcome
 from metacrowd.recruitment.pay.ledger import ledger
@@ -51,7 +52,10 @@ def _award(project: Project, _: Project, report: Report) -> list[Bonus]:
             if (left := project.bonus_count - len(won)) <= 0:
                 break
             tied, rank = [code for _, code in group], len(won) + 1
-            each = round_up(project, project.bonus_amount * min(left, len(tied)) / len(tied))
+            each = project.bonus_amount * min(left, len(tied)) / len(tied)
+            if project.budget_money:  # which keeps back the prizes, and not a cent more
+                each = each.quantize(least_coin(project), ROUND_DOWN)
+            each = round_up(project, each)
             won += [Bonus(project=project, code=code, rank=rank, amount=each) for code in tied]
         if not won:
             raise ValidationError("Nobody has completed this project, so nobody can be ranked.")

@@ -17,18 +17,18 @@ from metacrowd.web.api import Strict, parse
 class ProlificStudySerializer(Strict, serializers.ModelSerializer):
     token = serializers.CharField(write_only=True, required=False, help_text=studies.HELP["token"])
     has_token = serializers.SerializerMethodField()
-    address = serializers.SerializerMethodField(help_text="To paste into the study on Prolific.")
+    url = serializers.SerializerMethodField(help_text="To paste into the study on Prolific.")
 
     class Meta:
         model = ProlificStudy
         read_only_fields = ["memory_study", "trouble", "trouble_at"]
-        fields = [*studies.SETTINGS, "token", "has_token", "address", *read_only_fields]
+        fields = [*studies.SETTINGS, "token", "has_token", "url", *read_only_fields]
         extra_kwargs = {name: {"help_text": studies.HELP[name]} for name in studies.SETTINGS}
 
     def get_has_token(self, study: ProlificStudy) -> bool:
         return bool(study.sealed_token)
 
-    def get_address(self, study: ProlificStudy) -> str:
+    def get_url(self, study: ProlificStudy) -> str:
         return studies.address_of(self.context["request"], study)
 
 
@@ -77,9 +77,10 @@ class StudyEstimate(Endpoint):
 
 
 class MemoryStudy(Endpoint):
+    takes_body = False
+
     @extend_schema(
         summary="Make the memory test a study of its own",
-        request=None,
         responses={201: ProjectSerializer},
     )
     def post(self, request: Request, project_id: int) -> Response:

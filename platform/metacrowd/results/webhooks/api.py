@@ -79,7 +79,6 @@ class Webhooks(Endpoint):
 
     @extend_schema(
         summary="List webhooks",
-        operation_id="webhooks_list",
         parameters=[PageQuery],
         responses=page_of(WebhookSerializer),
     )
@@ -122,7 +121,9 @@ class OneWebhook(Endpoint):
 
 
 class SendTest(Endpoint):
-    @extend_schema(summary="Send a `ping`", request=None, responses={202: DeliverySerializer})
+    takes_body = False
+
+    @extend_schema(summary="Send a `ping`", responses={202: DeliverySerializer})
     def post(self, request: Request, **ids: int) -> Response:
         delivery = managing.send_test(_webhook(self.user, **ids))
         return Response(DeliverySerializer(delivery).data, status=202)
@@ -133,7 +134,6 @@ class Deliveries(Endpoint):
 
     @extend_schema(
         summary="List a webhook's deliveries",
-        operation_id="deliveries_list",
         parameters=[DeliveryQuery],
         responses=page_of(DeliverySerializer),
     )
@@ -151,7 +151,9 @@ class OneDelivery(Endpoint):
 
 
 class Resend(Endpoint):
-    @extend_schema(summary="Send it again", request=None, responses={202: DeliverySerializer})
+    takes_body = False
+
+    @extend_schema(summary="Send it again", responses={202: DeliverySerializer})
     def post(self, request: Request, **ids: int) -> Response:
         delivery = managing.resend(_delivery(self.user, **ids))
         return Response(DeliverySerializer(delivery).data, status=202)
