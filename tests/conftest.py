@@ -68,3 +68,12 @@ def later(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**duration))
 
     return move
+
+
+@pytest.fixture
+def world(settings):
+    """Return a client for each role, and a value for each part of a path."""
+    from tests.web.world import build_world  # which needs Django set up
+
+    settings.RATE_LIMITS = False
+    return build_world()

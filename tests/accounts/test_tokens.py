@@ -6,7 +6,7 @@ from rest_framework.test import APIClient
 from metacrowd.accounts.tokens import make_token, token_owner
 from metacrowd.projects.models import Project
 from tests import factories as make
-from tests.web.test_access import TABLE, is_refused, request, world  # noqa: F401
+from tests.web.routes import TABLE, is_refused, request
 
 pytestmark = pytest.mark.django_db
 CALLS = [row for row, roles in TABLE.items() if " api/" in row and "stranger" not in roles]
@@ -24,11 +24,11 @@ def reached(values, **limits):
     return {row for row in CALLS if not is_refused(request(client, row, values))}
 
 
-def test_a_read_only_token_reaches_every_get_and_nothing_else(world):  # noqa: F811
+def test_a_read_only_token_reaches_every_get_and_nothing_else(world):
     assert reached(world[1], read_only=True) == {row for row in CALLS if row.startswith("GET")}
 
 
-def test_a_projects_token_reaches_that_project_alone(world):  # noqa: F811
+def test_a_projects_token_reaches_that_project_alone(world):
     _, values = world
     paths = ["copy", "members", "invitations/known", "prolific/memory-study"]
     beyond = {f"POST {IN_PROJECT}{path}/" for path in paths}

@@ -11,7 +11,7 @@ from metacrowd.audit import recording
 from metacrowd.audit.models import Entry
 from metacrowd.audit.wording import deed
 from tests import factories as make
-from tests.web.test_access import TABLE
+from tests.web.routes import TABLE
 
 pytestmark = pytest.mark.django_db(transaction=True)
 PROJECT = {"name": "Moods", "question": "Well?", "choices": ["yes", "no"], "screening": "none"}

@@ -17,7 +17,7 @@ from tests import factories as make
 from tests.browser import keyboard as keys
 from tests.browser.looks import TOO_WIDE, faults
 from tests.imports import files
-from tests.web.test_access import routes
+from tests.web.routes import routes
 from tests.web.world import path_of, plant
 
 pytestmark = [pytest.mark.usefixtures("database_beside_playwright"), pytest.mark.one_database]

@@ -23,5 +23,4 @@ def arrive(study, ids, browser=None):
 
 
 def call(project, path, body=None, method="post"):
-    client, address = make.api(project.owner), f"/api/v1/projects/{project.pk}/{path}"
-    return client.get(address) if body is None else getattr(client, method)(address, body)
+    return make.call(project, "get" if body is None else method, path, body)

@@ -6,7 +6,7 @@ import pytest
 from drf_spectacular.generators import SchemaGenerator
 
 from tests import factories as make
-from tests.web.world import build_world, path_of
+from tests.web.world import path_of
 
 pytestmark = pytest.mark.django_db
 
@@ -17,9 +17,8 @@ def operations():
     return {(method, path): one for path in paths for method, one in paths[path].items()}
 
 
-def test_every_list_is_named_as_one_and_is_paged(operations, settings):
-    settings.RATE_LIMITS = False
-    clients, values = build_world()
+def test_every_list_is_named_as_one_and_is_paged(operations, world):
+    clients, values = world
     names = [one["operationId"] for one in operations.values()]
     assert len(set(names)) == len(names)
     assert [name for name in names if not re.fullmatch("[a-z_]+", name)] == []

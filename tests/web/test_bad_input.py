@@ -4,36 +4,9 @@ import pytest
 from django.core.management import call_command
 
 from tests import factories as make
+from tests.web.odd_values import variations
 
 pytestmark = pytest.mark.django_db
-ODD = [
-    None,
-    True,
-    -1,
-    10**30,
-    1e308,
-    "",
-    "\0",
-    "\ud800",
-    "nan",
-    "x" * 300,
-    [],
-    [None],
-    [[]],
-    {},
-    {"\ud800": 1},
-]
-
-
-def variations(body):
-    """Yield a body with each of its parts, in turn, replaced by each odd value."""
-    yield from ODD
-    if isinstance(body, dict | list):
-        for key in body if isinstance(body, dict) else range(len(body)):
-            for part in variations(body[key]):
-                changed = body.copy()
-                changed[key] = part
-                yield changed
 
 
 def test_no_body_gives_a_500_and_every_error_names_a_cause():

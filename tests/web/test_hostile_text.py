@@ -13,7 +13,7 @@ from metacrowd.projects.models import Project, WordList
 from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 from tests.imports import files
-from tests.web.test_access import TABLE
+from tests.web.routes import TABLE
 from tests.web.world import path_of, plant
 
 POLICY = {

@@ -24,7 +24,7 @@ from metacrowd.accounts.models import User
 from metacrowd.accounts.tokens import issue_token
 from metacrowd.projects.models import Project
 from tests import factories as make
-from tests.web.test_access import TABLE, world  # noqa: F401
+from tests.web.routes import TABLE
 
 pytestmark = pytest.mark.django_db
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 6))
@@ -88,7 +88,7 @@ def fuzz(operation, token, places, real):
     return statuses
 
 
-def test_no_request_gives_a_500_or_a_reply_outside_the_schema(world, schema, subtests):  # noqa: F811
+def test_no_request_gives_a_500_or_a_reply_outside_the_schema(world, schema, subtests):
     _, values = world
     project = Project.objects.get(pk=values["project_id"])
     draft = make.draft(10, gold=6, owner=project.owner)

@@ -11,7 +11,7 @@ from tests import factories as make
 from tests.recruitment.prolific.scenes import paid
 from tests.recruitment.scenes import arrive, call
 from tests.recruitment.stand_in import ANN, CODES, STUDY, TOKEN, study_for
-from tests.web.test_bad_input import variations
+from tests.web.odd_values import variations
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("prolific")]
 
