@@ -20,11 +20,15 @@ def compress(keys: Codes) -> tuple[Codes, Codes]:
     return np.unique(keys, return_inverse=True)
 
 
-def incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> csr_array:
-    """Return a sparse table of counts. A product with it sums over all answers in one pass."""
+def entries(rows: Codes, columns: Codes, shape: tuple[int, int]) -> coo_array:
+    """Return a sparse table of ones. A product with it sums over all answers in one pass."""
     index: type[np.integer] = np.int32 if max(*shape, len(rows)) < 2**31 else np.int64
-    places = rows.astype(index), columns.astype(index)
-    return coo_array((np.ones(len(rows)), places), shape=shape).tocsr()
+    return coo_array((np.ones(len(rows)), (rows.astype(index), columns.astype(index))), shape=shape)
+
+
+def incidence(rows: Codes, columns: Codes, shape: tuple[int, int]) -> csr_array:
+    """Return `entries` sorted into rows, which pays where a product has several columns."""
+    return entries(rows, columns, shape).tocsr()
 
 
 def blocks(table: Floats) -> Iterator[slice]:

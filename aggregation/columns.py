@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import count
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -95,8 +95,10 @@ def within(values: Floats, name: str, low: float, high: float) -> Floats:
 
 def places(values: Sequence[Hashable] | Objects, known: Sequence[Hashable] | Objects) -> Codes:
     """Return each value's place in `known`, or MISSING."""
+    if values is known:
+        return np.arange(len(known))
     place = dict(zip(known, count(), strict=False))
-    return np.array([place.get(value, MISSING) for value in values], dtype=np.intp)
+    return np.fromiter(map(place.get, values, repeat(MISSING)), np.intp, len(values))
 
 
 def match(ids: Sequence[Hashable] | Objects, known: Objects, source: str, name: str) -> Codes:

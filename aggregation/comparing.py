@@ -10,6 +10,7 @@ from aggregation.columns import MISSING
 from aggregation.crowd import Crowd
 from aggregation.dispatch import METHODS, aggregate, method_named
 from aggregation.menus import Own
+from aggregation.progress import Progress, silent
 from aggregation.result import Result
 from metacog import share_estimate
 
@@ -36,6 +37,7 @@ def compare(
     scale: tuple[float, float] | None = None,
     task_choices: Own | None = None,
     pretests: Any = None,
+    progress: Progress = silent,
 ) -> list[Accuracy]:
     """Return the `held_out` accuracy of each method: by default, all that suit the columns.
 
@@ -56,6 +58,7 @@ def compare(
         options = {"pretests": pretests} if name == "calibrated" else {}
         labels = held_out(crowd, name, folds=folds, **options).labels[crowd.is_gold]
         rows.append(_accuracy(name, int((labels == truth).sum()), len(truth)))
+        progress(len(rows) / len(methods))
     return rows
 
 

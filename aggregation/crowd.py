@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from aggregation import columns
-from aggregation.arrays import Codes, Flags, Floats
+from aggregation.arrays import Codes, Flags, Floats, row_sum
 from aggregation.columns import MISSING, Objects
 from aggregation.menus import Menus, Own, own_choices, padded
 from aggregation.reading import (
@@ -179,8 +179,13 @@ class Crowd:
 
     def weighted(self, weights: Floats) -> Floats:
         """Tally weights, but count heads in a task whose weights are all 0."""
-        scores = self.tally(weights)
-        return np.where(scores.any(axis=1, keepdims=True), scores, self.votes)
+        return self.or_votes(self.tally(weights))
+
+    def or_votes(self, scores: Floats) -> Floats:
+        """Put the votes, in place, in each row that has no weight."""
+        empty = np.flatnonzero(row_sum(scores) == 0)
+        scores[empty] = self.votes[empty]
+        return scores
 
     def by_worker(self, values: Floats | Flags | None = None) -> Floats:
         """Sum a value of each answer, 1 by default, for each worker."""

@@ -4,9 +4,9 @@ A worker weighs the lower 95% bound of their precision, χ²(0.025, n) / errors,
 record counts for little. The confidence in its name is that bound's, not the worker's.
 """
 
-from aggregation.arrays import Floats, shares
+from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
-from aggregation.methods.iterating import errors, settle
+from aggregation.methods.iterating import reweigh
 
 
 def vote(crowd: Crowd, iterations: int = 30) -> Floats:
@@ -19,8 +19,4 @@ def vote(crowd: Crowd, iterations: int = 30) -> Floats:
     from scipy.special import chdtri  # slow to load, and only this method needs it
 
     bound = chdtri(crowd.by_worker(), 0.975)
-
-    def step(belief: Floats) -> Floats:
-        return shares(crowd.weighted((bound / (errors(crowd, belief) + 0.5))[crowd.worker]))
-
-    return settle(crowd, step, iterations, 1e-9)
+    return reweigh(crowd, lambda errors: bound / (errors + 0.5), iterations)

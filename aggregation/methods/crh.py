@@ -5,9 +5,9 @@ A worker weighs minus the log of their share of all workers' error rates.
 
 import numpy as np
 
-from aggregation.arrays import Floats, shares
+from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
-from aggregation.methods.iterating import errors, settle
+from aggregation.methods.iterating import reweigh
 
 
 def vote(crowd: Crowd, iterations: int = 30) -> Floats:
@@ -19,8 +19,8 @@ def vote(crowd: Crowd, iterations: int = 30) -> Floats:
     """
     given = crowd.by_worker()
 
-    def step(belief: Floats) -> Floats:
-        rate = (errors(crowd, belief) + 0.5) / (given + 1)
-        return shares(crowd.weighted(np.log(rate.sum() / rate)[crowd.worker]))
+    def weigh(errors: Floats) -> Floats:
+        rate = (errors + 0.5) / (given + 1)
+        return np.log(rate.sum() / rate)
 
-    return settle(crowd, step, iterations, 1e-9)
+    return reweigh(crowd, weigh, iterations)

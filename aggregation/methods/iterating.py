@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import coo_array
 
-from aggregation.arrays import Floats, blocks, row_max, shares
+from aggregation.arrays import Floats, blocks, entries, row_max, shares
 from aggregation.crowd import Crowd
 
 
@@ -22,7 +23,22 @@ def settle(
     return belief
 
 
-def errors(crowd: Crowd, belief: Floats) -> Floats:
-    """Count each worker's answers that differ from the leading label. A tie shares the credit."""
-    leading = shares((belief >= row_max(belief)[:, None] - 1e-9).astype(float))
-    return crowd.by_worker(1 - leading[crowd.task, crowd.label])
+def ballots(crowd: Crowd) -> coo_array:
+    """Return who gave each label to each task, with a row for each cell of `crowd.votes`."""
+    shape = len(crowd.tasks) * len(crowd.choices), len(crowd.workers)
+    return entries(crowd.task * len(crowd.choices) + crowd.label, crowd.worker, shape)
+
+
+def reweigh(crowd: Crowd, weigh: Callable[[Floats], Floats], iterations: int) -> Floats:
+    """Vote again and again. `weigh` turns each worker's number of errors into their weight.
+
+    An error is an answer that differs from the leading label. A tie shares the credit.
+    """
+    given = ballots(crowd)
+
+    def step(belief: Floats) -> Floats:
+        leading = shares((belief >= row_max(belief)[:, None] - 1e-9).astype(float))
+        scores = given @ weigh(given.T @ (1 - leading.ravel()))
+        return shares(crowd.or_votes(scores.reshape(belief.shape)))
+
+    return settle(crowd, step, iterations, 1e-9)

@@ -8,7 +8,6 @@ import pytest
 
 import aggregation
 from benchmarks.servers import environment
-from metacrowd.offline import files
 from tests.imports.files import SAME_ANSWERS, TURK, workbook
 
 COMMAND = "aggregate"
@@ -95,15 +94,23 @@ def test_compare_scores_each_method(run):
     ]
 
 
-def test_a_large_file_shows_progress_beside_the_result(run, monkeypatch):
-    plain = run(CLEAN)
-    monkeypatch.setattr(files, "LARGE", 10)
-    large = run(CLEAN)
-    assert ("Reading answers.csv" in large.stderr, "Reading" in plain.stderr, large.stdout) == (
-        True,
-        False,
-        plain.stdout,
-    )
+def test_a_terminal_shows_progress_beside_the_result(run, monkeypatch):
+    steps, gold = ["Reading answers.csv", "Comparing the methods"], "task,gold\n1,NA\n"
+    plain = run(CLEAN, "--compare", gold=gold)
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    shown = run(CLEAN, "--compare", gold=gold)
+    assert [(step in shown.stderr, step in plain.stderr) for step in steps] == [(True, False)] * 2
+    assert shown.stdout == plain.stdout
+
+
+def test_a_field_that_first_appears_in_a_later_batch_is_empty_before(run):
+    given = [{"task": n // 2, "worker": n % 2, "label": "ab"[n % 2]} for n in range(3000)]
+    given[-2]["confidence"] = 5
+    lines = "\n".join(map(json.dumps, given))
+    found = rows(run(lines, "--method", "confidence_weighted").stdout)
+    assert [row["probability"] for row in found] == ["0.5"] * 1499 + ["0.625"]
+    assert "Row 2999, column “confidence”" in run(lines, "--scale", "1", "4").stderr
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ one sparse product carries it to the tasks or back.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -58,6 +59,12 @@ class Cells:
     confidence: Floats
     surprise: Floats
     offered: Flags | None
+    classes: int
+
+    @cached_property
+    def own(self) -> Codes:
+        """Where each cell's own label stands in a flattened table of cells by choices."""
+        return np.arange(len(self.label)) * self.classes + self.label
 
     @classmethod
     def of(cls, crowd: Crowd, confidence: Ranks, prediction: Ranks) -> Self:
@@ -89,4 +96,5 @@ class Cells:
             confidence=STEP * (sure - LEVELS // 2),
             surprise=STEP * (LEVELS // 2 - expects),
             offered=None if crowd.offered is None else crowd.offered[crowd.task[example]],
+            classes=len(crowd.choices),
         )

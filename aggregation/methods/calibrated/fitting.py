@@ -40,7 +40,7 @@ class Fitting:
         self.crowd, self.cells, self.terms, self.priors, self.c = crowd, cells, terms, priors, c
         count, self.classes = len(cells.size), len(crowd.choices)
         self.usual_choices = float(crowd.choice_counts.mean())
-        self.own_label = np.arange(count), cells.label
+        self.by_cell = cells.answers.T
         self.by_label = incidence(cells.label, np.arange(count), (self.classes, count))
         self.by_worker = incidence(cells.worker, np.arange(count), (len(crowd.workers) + 1, count))
         self.gold_answers = cells.answers[np.flatnonzero(crowd.is_gold)]
@@ -58,7 +58,7 @@ class Fitting:
         self.consensus *= self.unproven * CONSENSUS_CAP / (CONSENSUS_CAP + len(rest))
 
         votes = np.zeros((count, self.classes))
-        votes[self.own_label] = (1 + cells.confidence / 2).clip(0.1)
+        votes.put(cells.own, (1 + cells.confidence / 2).clip(0.1))
         self.start = crowd.keep_gold(shares(crowd.rule_out(cells.answers @ votes + 0.01)))
 
     def run(self, *, balanced: bool) -> tuple[Model, Floats]:
@@ -68,7 +68,7 @@ class Fitting:
         bias = np.zeros((len(self.crowd.workers) + 1, self.classes))
         model, belief = Model(np.eye(self.classes), even, bias, effects, 0 * even), self.start
         for _ in range(PASSES):
-            unchecked = self.cells.answers.T @ (belief * self.compared[:, None])
+            unchecked = self.by_cell @ (belief * self.compared[:, None])
             confusion, accuracy = self._confusion(self.consensus * unchecked, balanced)
             prevalence = even if balanced else self.class_sizes(belief)
             if self.crowd.menus and not balanced:
@@ -123,14 +123,14 @@ class Fitting:
             if not names:
                 continue
             right = seen * chances.right
-            surplus = seen[self.own_label] - row_sum(right)
+            surplus = seen.take(self.cells.own) - row_sum(right)
             curvature = row_sum(right * (1 - chances.right))
             for name in names:
                 (at, by), prior = self.terms[name], self.priors[name]
                 pull = _sums(at, surplus * by, prior) - (effects[name] - prior.mean) / prior.sd**2
                 step = (pull / (_sums(at, curvature * by**2, prior) + prior.sd**-2)).clip(-1, 1)
                 effects[name] = effects[name] + step
-                surplus -= curvature * by * step[at]  # what is left for the next effect to explain
+                surplus -= curvature * by * step.take(at)  # what is left for the next effect
         bias = model.bias + self._bias_step(model, chances, counts, weight)
         # What workers have in common belongs to the crowd, where gold has the greater say.
         for values, share in (
@@ -173,7 +173,7 @@ class Fitting:
     def _correlation(self, chances: Chances) -> float:
         """Estimate from gold how far two answers to one task are right or wrong together."""
         surplus = -chances.right
-        surplus[self.own_label] += 1
+        surplus.put(self.cells.own, surplus.take(self.cells.own) + 1)
         sums, squares = (
             row_sum(self.gold_answers @ surplus**power * self.truth) for power in (1, 2)
         )
@@ -188,6 +188,8 @@ class Fitting:
         )
 
 
-def _sums(at: Codes, values: Floats, prior: Prior) -> Floats:
-    """Sum by place. Cells with no place, at -1, move nothing."""
+def _sums(at: Codes | int, values: Floats, prior: Prior) -> Floats:
+    """Sum by place. Cells with no place, at -1, move nothing. A lone place is everyone's."""
+    if isinstance(at, int):
+        return values.sum(keepdims=True)
     return np.bincount(at + 1, values, len(prior.mean) + 1)[1:].astype(np.float64)

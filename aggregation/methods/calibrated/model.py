@@ -9,7 +9,7 @@ from aggregation.arrays import Codes, Floats, row_sum, softmax
 from aggregation.crowd import Crowd
 from aggregation.methods.calibrated.cells import Cells
 
-Term = tuple[Codes, Floats | float]
+Term = tuple[Codes | int, Floats | float]
 
 
 def redundancy(answers: Codes, correlation: float) -> Floats:
@@ -23,10 +23,9 @@ def terms(cells: Cells, worker: Codes, topic: Codes, pair: Codes | None) -> dict
     `pair` is a cell's worker and topic together. The last place of an effect is 0, and serves the
     workers and topics that a fit has not met.
     """
-    everyone = np.zeros_like(worker)
     found: dict[str, Term] = {
-        "crowd_slope": (everyone, cells.confidence),
-        "crowd_surprise": (everyone, cells.surprise),
+        "crowd_slope": (0, cells.confidence),
+        "crowd_surprise": (0, cells.surprise),
         "skill": (worker, 1.0),
         "slope": (worker, cells.confidence),
     }
@@ -81,33 +80,35 @@ class Model:
 
     def chances(self, cells: Cells, found: dict[str, Term]) -> Chances:
         worker = found["skill"][0]
-        skill = sum((self.effects[name][at] * by for name, (at, by) in found.items()), np.zeros(1))
+        skill = np.zeros(len(cells.label))
+        for name, (at, by) in found.items():
+            skill += self.effects[name].take(at) * by
         lean = np.exp(self.bias)
         straight = self.confusion.diagonal() * lean
-        right = straight[worker]
+        right = straight.take(worker, axis=0)  # many times as fast as indexing, on a narrow table
         right *= np.exp(skill)[:, None]
         if cells.offered is None:
-            total = (lean @ self.confusion.T - straight)[worker]
+            total = (lean @ self.confusion.T - straight).take(worker, axis=0)
         else:
-            total = (lean[worker] * cells.offered) @ self.errors.T
+            total = (lean.take(worker, axis=0) * cells.offered) @ self.errors.T
         total += right
         right /= total
         return Chances(skill, right, total)
 
     def evidence(self, cells: Cells, chances: Chances) -> Floats:
         """Return the log-odds that one answer of each cell adds to each truth."""
-        evidence = np.log(self.confusion.T)[cells.label]
+        evidence = np.log(self.confusion.T).take(cells.label, axis=0)
         evidence -= np.log(chances.total)
         if self.sureness.any():
             evidence += np.outer(cells.confidence, self.sureness) - self.sureness**2 / 2
         evidence *= self.own
-        evidence[np.arange(len(evidence)), cells.label] += self.own * chances.skill + self.vote
+        evidence.ravel()[cells.own] += self.own * chances.skill + self.vote
         return evidence
 
     def lead(self, cells: Cells, chances: Chances) -> Floats:
         """Return how much more one answer of each cell adds to its own label than to the others."""
         evidence = self.evidence(cells, chances)
-        own = evidence[np.arange(len(evidence)), cells.label]
+        own = evidence.take(cells.own)
         if cells.offered is not None:
             others = row_sum(evidence * cells.offered) - own
             return own - others / (cells.offered.sum(axis=1) - 1)

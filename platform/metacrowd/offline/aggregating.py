@@ -2,16 +2,15 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
 import aggregation
 from aggregation.dispatch import method_named
 from metacrowd.offline.crowds import Source, read_crowd
-from metacrowd.offline.files import refuse_overwriting, refusing, save, say
+from metacrowd.offline.files import progress_bar, refuse_overwriting, refusing, save
 from metacrowd.tables.writing import columns_of
-
-MANY_ANSWERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,16 @@ def run(request: Request) -> None:
         crowd, pretests, *_ = read_crowd(request.source)
         if request.compare and not crowd.is_gold.any():
             raise ValidationError("--compare needs --gold.")
-        if len(crowd.task) > MANY_ANSWERS:
-            say("Comparing the methods…" if request.compare else "Aggregating…")
-        options = {"pretests": pretests} if pretests else {}
-        result = aggregation.aggregate(crowd, request.method, **options)  # type: ignore[arg-type]
+        if request.workers or not request.compare:
+            options: dict[str, Any] = {"pretests": pretests} if pretests else {}
+            with progress_bar("Aggregating"):
+                result = aggregation.aggregate(crowd, request.method, **options)
+                more = aggregation.needs_more(result, request.target, request.max_answers)
         if request.compare:
-            columns = columns_of(map(asdict, aggregation.compare(crowd, pretests=pretests)))
+            with progress_bar("Comparing the methods") as progress:
+                found = aggregation.compare(crowd, pretests=pretests, progress=progress)
+            columns = columns_of(map(asdict, found))
         else:
-            more = aggregation.needs_more(result, request.target, request.max_answers)
             columns = result.task_columns() | {"needs_more": more.tolist()}
     if request.workers:
         save(request.workers, result.worker_columns())

@@ -9,9 +9,10 @@ from metacrowd.imports import roles as known
 from metacrowd.imports.columns import by_own_names, guess
 from metacrowd.imports.roles import Kind, Role
 from metacrowd.imports.tools import tool_of
+from metacrowd.offline.columns import Columns
 from metacrowd.projects.choices import label_key, match, not_a_choice
 from metacrowd.tables.numbers import SHARE, Scale, read_numbers
-from metacrowd.tables.table import Table, column_key
+from metacrowd.tables.table import column_key
 
 NAMES = {role.value: known.NAMES[role] for role in (Role.TASK, Role.WORKER, Role.LABEL)}
 NAMES["gold"] = [*known.NAMES[Role.GOLD], "label", "answer"]
@@ -30,7 +31,7 @@ def chosen_columns(pairs: Sequence[str]) -> dict[str, str]:
 
 
 def make_plain(
-    table: Table, chosen: Mapping[str, str], choices: Sequence[str], *, keep_all: bool = False
+    table: Columns, chosen: Mapping[str, str], choices: Sequence[str], *, keep_all: bool = False
 ) -> bool:
     """Give another tool's columns, and any that are chosen, our names. Say if it brings gold.
 
@@ -39,7 +40,7 @@ def make_plain(
     if not (chosen or tool_of(table.header).roles):
         return False
     chosen = by_own_names(table, chosen)
-    layout = guess(table, table.rows[:1000], chosen, kind=Kind.ANSWERS, choices=choices)
+    layout = guess(table, table.rows, chosen, kind=Kind.ANSWERS, choices=choices)
     if layout.doubts:
         raise ValidationError(f"{layout.doubts[0]} Name it as in --column label=NAME.")
     tool, roles = layout.tool, list(layout.roles.values())
@@ -55,17 +56,17 @@ def make_plain(
     label, sure, status = (
         table.find([role]) for role in (Role.LABEL, Role.CONFIDENCE, Role.STATUS)
     )
-    status = None if keep_all else status
+    counts = [True] * len(table.numbers)
+    if status is not None and not keep_all:
+        counts = table.column(status, tool.counts)
     for place in (place for place in (label, sure) if place is not None):
-        for _, cells in table.rows:
-            cells[place] = (
-                tool.label(cells[place]) if status is None or tool.counts(cells[status]) else ""
-            )
+        given = zip(table.column(place, tool.label), counts, strict=True)
+        table.put(place, (cell if counted else "" for cell, counted in given))
     return bool(tool.name and layout.named(Role.GOLD)) or Role.GOLD in chosen.values()
 
 
 def answer_columns(
-    table: Table, choices: Sequence[str], scale: Scale | None
+    table: Columns, choices: Sequence[str], scale: Scale | None
 ) -> dict[str, list[Any]]:
     """Return the columns that `aggregation` takes. Labels are still spelt as in the file."""
     labels = _labels(table, _require(table, "label"), choices)
@@ -75,19 +76,19 @@ def answer_columns(
         if (place := table.find([name])) is not None:
             columns[name] = _numbers(table, place, ends)
     if (place := table.find(["topic"])) is not None:
-        columns["topic"] = list(map(label_key, _texts(table, place)))
+        columns["topic"] = table.column(place, lambda cell: label_key(cell.strip()))
     return columns
 
 
 def trial_columns(
-    table: Table, own_truth: bool, by: str | None, scale: Scale | None
+    table: Columns, own_truth: bool, by: str | None, scale: Scale | None
 ) -> dict[str, list[Any]]:
     """Return the columns that scoring takes: with `own_truth` a true label, or else a task."""
-    labels = _texts(table, _require(table, "label"))
+    labels = table.column(_require(table, "label"))
     columns: dict[str, list[Any]] = {"label": labels, "worker": _ids(table, "worker", labels)}
     if own_truth:
         shown = "“truth” or “stimulus”, unless --gold gives the true labels"
-        columns["truth"] = _texts(table, _require(table, "truth", shown))
+        columns["truth"] = table.column(_require(table, "truth", shown))
     else:
         columns["task"] = _ids(table, "task", labels)
     for name, names, ends in (
@@ -100,16 +101,14 @@ def trial_columns(
     if (place := table.find(["flag"])) is not None:
         columns["skipped"] = [flag == "skipped" for flag in _texts(table, place)]
     if by:
-        columns["group"] = _texts(table, table.place_of(by))
+        columns["group"] = table.column(table.place_of(by))
     return columns
 
 
-def gold_labels(table: Table, choices: Sequence[str]) -> dict[str, str]:
+def gold_labels(table: Columns, choices: Sequence[str]) -> dict[str, str]:
     labels = _labels(table, _require(table, "gold", "“label” or “gold”"), choices)
     gold: dict[str, str] = {}
-    for task, label, (number, _) in zip(
-        _ids(table, "task", labels), labels, table.rows, strict=True
-    ):
+    for task, label, number in zip(_ids(table, "task", labels), labels, table.numbers, strict=True):
         first = gold.setdefault(task, label) if label else label
         if first != label and label_key(first) != label_key(label):
             raise ValidationError(
@@ -118,19 +117,19 @@ def gold_labels(table: Table, choices: Sequence[str]) -> dict[str, str]:
     return gold
 
 
-def has_truth(table: Table) -> bool:
+def has_truth(table: Columns) -> bool:
     return table.find(known.NAMES[Role.GOLD]) is not None
 
 
-def by_task(table: Table, name: str) -> dict[str, str]:
+def by_task(table: Columns, name: str) -> dict[str, str]:
     """Return a column that says something of each task, if the table has it."""
     if (place := table.find([name])) is None:
         return {}
-    pairs = zip(table.ids(_require(table, "task")), _texts(table, place), strict=True)
+    pairs = zip(table.ids(_require(table, "task")), table.column(place), strict=True)
     return {task: text for task, text in pairs if text}
 
 
-def test_tasks(table: Table) -> set[str]:
+def test_tasks(table: Columns) -> set[str]:
     """Return the tasks that a column `test` marks, as in a download of answers."""
     marks = {task: text.casefold() for task, text in by_task(table, "test").items()}
     if strange := set(marks.values()) - {*YES, *NO}:
@@ -138,7 +137,7 @@ def test_tasks(table: Table) -> set[str]:
     return {task for task, mark in marks.items() if mark in YES}
 
 
-def pretest_columns(table: Table) -> dict[str, list[Any]]:
+def pretest_columns(table: Columns) -> dict[str, list[Any]]:
     places = {name: table.find([name]) for name in ("accuracy", "auroc2")}
     if not (
         scores := {
@@ -151,7 +150,7 @@ def pretest_columns(table: Table) -> dict[str, list[Any]]:
     # A download of workers, in which a flagged memory test says nothing.
     if areas := scores.get("auroc2"):
         scores["auroc2"] = [
-            None if f else a for f, a in zip(_texts(table, flag), areas, strict=True)
+            None if f else a for f, a in zip(table.column(flag), areas, strict=True)
         ]
     return {"worker": table.ids(table.place_of("name")), **scores}
 
@@ -164,35 +163,30 @@ def spellings(counts: Mapping[str, int], choices: Sequence[str] = ()) -> dict[st
     return {label: usual[label_key(label)] for label in counts}
 
 
-def _require(table: Table, name: str, shown: str = "") -> int:
+def _require(table: Columns, name: str, shown: str = "") -> int:
     if (place := table.find(NAMES[name])) is None:
         raise table.lacks(shown or f"“{name}”")
     return place
 
 
-def _texts(table: Table, place: int) -> list[str]:
-    return [cells[place].strip() for _, cells in table.rows]
-
-
-def _labels(table: Table, place: int, choices: Sequence[str]) -> list[str]:
-    for cell in dict.fromkeys(cells[place] for _, cells in table.rows) if choices else ():
+def _labels(table: Columns, place: int, choices: Sequence[str]) -> list[str]:
+    for cell in table.distinct(place) if choices else ():
         if cell.strip() and not match(cell, choices):
             raise table.refuse(place, cell, not_a_choice(cell, choices))
-    return _texts(table, place)
+    return table.column(place)
 
 
-def _ids(table: Table, name: str, labels: list[str]) -> list[str]:
+def _ids(table: Columns, name: str, labels: list[str]) -> list[str]:
     ids = table.ids(_require(table, name))
     if "" in ids:
-        for one, label, (number, _) in zip(ids, labels, table.rows, strict=True):
+        for one, label, number in zip(ids, labels, table.numbers, strict=True):
             if label and not one:
                 raise ValidationError(f"Row {number} has a label but no {name}.")
     return ids
 
 
-def _numbers(table: Table, place: int, scale: Scale | None) -> list[float | None]:
+def _numbers(table: Columns, place: int, scale: Scale | None) -> list[float | None]:
     def refuse(cell: str, cause: str) -> None:
         raise table.refuse(place, cell, cause)
 
-    cells = [cells[place] for _, cells in table.rows]
-    return list(map(read_numbers(cells, scale, refuse).get, cells))
+    return table.column(place, read_numbers(table.distinct(place), scale, refuse).get)

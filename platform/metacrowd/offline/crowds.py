@@ -11,8 +11,8 @@ from django.core.exceptions import ValidationError
 import aggregation
 from metacrowd.imports.lists import listed_choices
 from metacrowd.offline import answer_files
+from metacrowd.offline.columns import Columns
 from metacrowd.offline.files import REPLACED, UNLABELLED, load, say, say_counts
-from metacrowd.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,17 @@ def read_crowd(source: Source, *, for_study: bool = False) -> Read:
     own: dict[str, str] = {}
     chosen = answer_files.chosen_columns(source.columns)
 
-    def read_traits(table: Table) -> None:
+    def read_traits(table: Columns) -> None:
         if for_study:
             test.update(answer_files.test_tasks(table))
             difficulty.update(answer_files.by_task(table, "difficulty"))
             own.update(answer_files.by_task(table, "choices"))
 
-    def read_gold(table: Table) -> dict[str, str]:
+    def read_gold(table: Columns) -> dict[str, str]:
         read_traits(table)
         return answer_files.gold_labels(table, choices)
 
-    def understand(table: Table) -> tuple[dict[str, list[Any]], dict[str, str]]:
+    def understand(table: Columns) -> tuple[dict[str, list[Any]], dict[str, str]]:
         has_gold = answer_files.make_plain(table, chosen, choices, keep_all=for_study)
         has_gold |= for_study and answer_files.has_truth(table)
         read_traits(table)

@@ -50,7 +50,8 @@ def _filters(read: Read, samples: int, seed: int) -> Rows:
 
 
 def _difficulty(read: Read, seed: int) -> Rows:
-    found = aggregation.success_by_difficulty(read.crowd, read.difficulty, seed=seed)
+    with progress_bar("Scoring the methods"):
+        found = aggregation.success_by_difficulty(read.crowd, read.difficulty, seed=seed)
     if found.measured:
         say("Half of each task's answers measure its difficulty, and the other half vote.")
     return difficulty_rows(asdict(found))

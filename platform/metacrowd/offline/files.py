@@ -5,22 +5,22 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from django.core.exceptions import ValidationError
+from rich.console import Console
+from rich.markup import escape
+from rich.progress import Progress
 
 from metacrowd.offline.answer_files import NAMES
-from metacrowd.tables.reading import open_table, whole
-from metacrowd.tables.table import Rows, Stream, Table
+from metacrowd.offline.columns import Columns
+from metacrowd.tables.reading import open_table
 from metacrowd.tables.writing import chunks, csv_chunks, format_of
 
 T = TypeVar("T")
 MOST_ROWS = 20_000_000
-LARGE = 2 * 2**20
 REPLACED = "Answers replaced by the same worker's later one"
 UNLABELLED = "Rows with no label, left out"
 
@@ -46,43 +46,35 @@ def naming(path: Path) -> Iterator[None]:
         raise ValidationError(f"{path}: {error.strerror}") from None
 
 
-def load(path: Path, understand: Callable[[Table], T], sheet: str = "") -> T:
-    gc.disable()  # it would search millions of rows for cycles again and again, and there are none
-    try:
-        with naming(path), path.open("rb") as opened:
-            file = opened if opened.seekable() else io.BytesIO(opened.read())
-            is_large = file.seek(0, io.SEEK_END) > LARGE
-            stream = open_table(file, _marks_header, sheet=sheet, most_rows=MOST_ROWS)
-            table = whole(replace(stream, rows=_watched(path, stream)) if is_large else stream)
-            try:
-                return understand(table)
-            finally:
-                for note in table.notes:
-                    say(f"{path}: {note}")
-    finally:
-        gc.enable()
+def load(path: Path, understand: Callable[[Columns], T], sheet: str = "") -> T:
+    with naming(path), path.open("rb") as opened, progress_bar(f"Reading {path.name}") as progress:
+        file = opened if opened.seekable() else io.BytesIO(opened.read())
+        stream = open_table(file, _marks_header, sheet=sheet, most_rows=MOST_ROWS)
+        gc.disable()  # each batch of rows would set off a search for cycles, and there are none
+        try:
+            table = Columns.read(stream, progress)
+        finally:
+            gc.enable()
+        try:
+            return understand(table)
+        finally:
+            for note in table.notes:
+                say(f"{path}: {note}")
 
 
 def _marks_header(key: str) -> bool:
     return any(key in names for names in NAMES.values())
 
 
-def _watched(path: Path, stream: Stream[Rows]) -> Rows:
-    with progress_bar(f"Reading {path.name}") as progress:
-        while rows := list(islice(stream.rows, 20_000)):
-            progress(stream.done())
-            yield from rows
-
-
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True)) as progress:
-        bar = progress.add_task(escape(title), total=1)
-        yield lambda done: progress.update(bar, completed=done)
+    """Show on a terminal that work goes on, and the share that is done once that is told."""
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as progress:
+        bar = progress.add_task(escape(title), total=None)
+        yield lambda done: progress.update(bar, completed=done, total=1)
 
 
 @contextmanager
@@ -105,7 +97,7 @@ def save(path: Path | None, columns: dict[str, list[Any]]) -> None:
         sys.stdout.buffer.writelines(data)
         sys.stdout.buffer.flush()
     else:
-        with naming(path), path.open("wb") as file:
+        with naming(path), path.open("wb") as file, progress_bar(f"Writing {path.name}"):
             file.writelines(data)
 
 

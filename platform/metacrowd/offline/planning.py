@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 from aggregation.planner import Guess, Plan, Study, plan
 from metacrowd.offline.crowds import Source, read_crowd
@@ -44,14 +45,19 @@ def run(
 
 def _report(found: Plan, *, guessed: bool) -> None:
     console, pick = Console(markup=False, highlight=False), found.cheapest or found.nearest
-    table = Table(
-        "", "Screening", "Method", "Answers", "Right (90% interval)", "Volunteers", "Cost"
-    )
+    figures = "Answers", "Right (90% interval)", "Volunteers", "Cost"
+    columns = (Column(name, justify="right", no_wrap=True) for name in figures)
+    table = Table("", "Screening and method", *columns, box=box.SIMPLE_HEAD, show_edge=False)
     for option in found.shortlist:
         table.add_row(
             "→" * (option == pick),
-            *(wording.screening(option), wording.METHODS[option.method], f"{option.answers:,}"),
-            *(wording.reach(option), f"{option.volunteers:,}", f"{option.cost:,.0f}"),
+            f"{wording.screening(option)}\n{wording.METHODS[option.method]}",
+            *(
+                f"{option.answers:,}",
+                wording.reach(option),
+                f"{option.volunteers:,}",
+                f"{option.cost:,.0f}",
+            ),
         )
     console.print(wording.verdict(found), soft_wrap=True)
     console.print(table)

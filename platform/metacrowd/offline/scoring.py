@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 
 import metacog
 from metacrowd.offline import trials
-from metacrowd.offline.files import refuse_overwriting, refusing, save, say
+from metacrowd.offline.files import progress_bar, refuse_overwriting, refusing, save, say
 
 Columns = dict[str, Any]
 
@@ -43,7 +43,7 @@ def run(request: Request) -> None:
     seen = (ratings.min(), ratings.max()) if len(ratings) and np.ptp(ratings) else None
     if seen and set(np.unique(ratings)) <= {2, 3, 4, 5}:  # nobody was unsure: no scale starts at 2
         seen = (1, 5)
-    with refusing():
+    with refusing(), progress_bar("Scoring"):
         scored = [(group, _score(group, request.scale or seen, request.chance)) for group in groups]
     stack = partial(_stack, request.by, [group.name for group in groups])
     if request.curves:

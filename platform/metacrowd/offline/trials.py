@@ -11,9 +11,9 @@ from django.core.exceptions import ValidationError
 from aggregation.arrays import Codes, Floats
 from aggregation.columns import MISSING, Objects, factorize, places, recode
 from metacrowd.offline import answer_files
+from metacrowd.offline.columns import Columns
 from metacrowd.offline.files import REPLACED, UNLABELLED, load, say, say_counts
 from metacrowd.projects.choices import label_key
-from metacrowd.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def read(
     columns: list[str],
     sheet: str,
 ) -> list[Trials]:
-    def understand(table: Table) -> dict[str, list[Any]]:
+    def understand(table: Columns) -> dict[str, list[Any]]:
         answer_files.make_plain(table, answer_files.chosen_columns(columns), [])
         return answer_files.trial_columns(table, own_truth=not gold, by=by, scale=scale)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from django.core.exceptions import ValidationError
 
@@ -91,7 +91,7 @@ def _by_shape(readings: Sequence[list[Row]]) -> tuple[int, Row] | None:
 
 def below(rows: Rows, header_row: int, notes: list[str]) -> Rows:
     """Return the rows of data. Qualtrics follows its header with the questions and their ids."""
-    rest = (row for row in rows if row[0] > header_row)
+    rest = dropwhile(lambda row: row[0] <= header_row, rows)
     first = list(islice(rest, 2))
     if first and first[-1][1][0].startswith('{"ImportId"'):
         notes.append("Qualtrics' further header rows were passed over.")

@@ -98,15 +98,3 @@ class Stream(Generic[R]):
 
 class Table(Stream[list[Row]]):
     """A file that has been read whole."""
-
-    def refuse(self, place: int, value: str, cause: str) -> ValidationError:
-        """Return an error that names the first row with this value in a column."""
-        number = next(number for number, cells in self.rows if cells[place] == value)
-        return ValidationError(f"Row {number}, column “{self.header[place]}”: {cause}")
-
-    def ids(self, place: int) -> list[str]:
-        cells = [cells[place] for _, cells in self.rows]
-        for cell in dict.fromkeys(cells):
-            if cause := rounded(cell):
-                raise self.refuse(place, cell, cause)
-        return [cell.strip() for cell in cells]
