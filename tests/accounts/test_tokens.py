@@ -28,6 +28,16 @@ def test_a_read_only_token_reaches_every_get_and_nothing_else(world):
     assert reached(world[1], read_only=True) == {row for row in CALLS if row.startswith("GET")}
 
 
+def test_a_read_only_token_gets_no_code_by_which_to_join(world):
+    clients, values = world
+    project = Project.objects.get(pk=values["project_id"])
+    codes = [project.join_code, project.invites.get().code, project.prolific.code]
+    gets = [row for row in CALLS if row.startswith("GET") and "owner" in TABLE[row]]
+    for token, seen in (("token", codes), ("read-only token", [])):
+        text = b"".join(request(clients[token], row, values).getvalue() for row in gets)
+        assert [code for code in codes if code.encode() in text] == seen
+
+
 def test_a_projects_token_reaches_that_project_alone(world):
     _, values = world
     paths = ["copy", "members", "invitations/known", "prolific/memory-study"]

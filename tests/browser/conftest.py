@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -81,3 +82,9 @@ def visitor(live_server, device, settings):
         return page
 
     return open_page
+
+
+@pytest.fixture(scope="module")
+def links(chromium, tmp_path_factory):
+    with servers.site(tmp_path_factory.mktemp("demo"), [*servers.METACROWD, "demo"]) as demo:
+        yield dict(re.findall(r"Enter as (\w+): +(\S+)", demo.log.read_text())) | {"site": demo.url}

@@ -1,9 +1,7 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from benchmarks import servers
 from tests.browser import keyboard as keys
 
 CHARTS = [
@@ -13,12 +11,6 @@ CHARTS = [
     "/workers/3/",
     "/workers/3/?project=2",
 ]
-
-
-@pytest.fixture(scope="module")
-def links(chromium, tmp_path_factory):
-    with servers.site(tmp_path_factory.mktemp("demo"), [*servers.METACROWD, "demo"]) as demo:
-        yield dict(re.findall(r"Enter as (\w+): +(\S+)", demo.log.read_text())) | {"site": demo.url}
 
 
 def test_a_newcomer_with_a_perfect_memory_is_answering_after_a_short_test(links, device):

@@ -1,9 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.browser.looks import PHONE, assert_sound
-from tests.browser.test_demo import links
-
-__all__ = ["links"]
 
 
 def test_a_requester_runs_the_experiment_and_then_plans_from_that_pilot(links, device):

@@ -132,3 +132,9 @@ STUDIO_CSV = delimited(
 )
 PLAIN = "task,worker,label,text\nH1,A1,yes,Fine day\nH1,A2,NO,\nH2,A1,no,Rain\n"
 SAME_ANSWERS = {"plain": PLAIN, "turk": TURK, "toloka": TOLOKA, "studio": STUDIO, "csv": STUDIO_CSV}
+
+
+def overstated(data):
+    """Make a ZIP's first file claim four gigabytes."""
+    at = data.index(b"PK\x01\x02") + 24
+    return data[:at] + (2**32 - 2).to_bytes(4, "little") + data[at + 4 :]

@@ -8,8 +8,7 @@ from metacrowd.projects import images
 from metacrowd.projects.managing import copy_project, delete_project
 from metacrowd.tables import archives
 from tests import factories as make
-from tests.imports.files import attached, picture, post, problems, send, stored, zipped
-from tests.tables.test_reading import overstated
+from tests.imports.files import attached, overstated, picture, post, problems, send, stored, zipped
 
 pytestmark = pytest.mark.django_db
 SCRIPT = b"<script>alert(1)</script>"

@@ -12,7 +12,7 @@ from metacrowd.results.webhooks.finishing import announce_finished
 from metacrowd.results.webhooks.managing import add_webhook
 from tests import factories as make
 from tests.factories import Worker
-from tests.projects.test_managing import rows, worked
+from tests.projects.scenes import rows, worked
 from tests.recruitment.pay.scenes import paid
 from tests.results.scenes import call
 

@@ -1,24 +1,14 @@
 import pytest
-from django.apps import apps
 
 from metacrowd.pretests.pooling import pool_scores
-from metacrowd.pretests.scores import score_workers
 from metacrowd.projects.editing import SETTINGS
 from metacrowd.projects.models import Project
-from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 from tests.factories import Worker
+from tests.projects.scenes import rows, worked
 from tests.results.scenes import call
 
 pytestmark = pytest.mark.django_db
-
-
-def worked(**settings):
-    project = make.project(tasks=4, gold=6, screening="performance", test_length=5, **settings)
-    Worker(project).answer_all()
-    aggregate_project(project.pk)
-    score_workers(project.pk)
-    return project
 
 
 def test_a_copy_is_a_draft_with_the_settings_and_tasks_but_nothing_that_was_done():
@@ -58,13 +48,6 @@ def test_archiving_closes_and_hides_a_project_and_keeps_its_data():
     assert ["Put away" in home.get(path).text for path in ("/", "/?archived=1")] == [False, True]
     assert len(call(project, "labels/")["results"]) == 10
     assert call(project, "open/", {})["archived"] is False
-
-
-def rows():
-    ours = ("projects", "recruitment", "results")
-    return {
-        m.__name__: m.objects.count() for a in ours for m in apps.get_app_config(a).get_models()
-    }
 
 
 @pytest.mark.parametrize("through", ["api", "page"])

@@ -14,7 +14,7 @@ from metacrowd.tables import limits, records
 from metacrowd.tables.formulas import guard, unguard
 from metacrowd.tables.reading import open_table, whole
 from metacrowd.tables.writing import chunks
-from tests.imports.files import delimited, workbook, zipped
+from tests.imports.files import delimited, overstated, workbook, zipped
 
 HEADER = ["task", "text", "gold"]
 ROWS = [
@@ -144,12 +144,6 @@ def test_a_guessed_encoding_is_reported():
         [],
         ["The file is not UTF-8, and was read as Windows-1252. Check its accents."],
     ]
-
-
-def overstated(data):
-    """Make a ZIP's first file claim four gigabytes."""
-    at = data.index(b"PK\x01\x02") + 24
-    return data[:at] + (2**32 - 2).to_bytes(4, "little") + data[at + 4 :]
 
 
 def far_cell():

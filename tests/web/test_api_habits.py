@@ -48,6 +48,12 @@ def test_a_bad_task_is_named_in_the_errors_field():
     assert [error["field"] for error in reply.json()["errors"]] == ["[1]"]
 
 
+def test_too_few_words_are_blamed_on_the_field_that_was_sent():
+    body = {"language": "de", "name": "Deutsch", "words": ["Haus"]}
+    reply = make.api(make.user("admin")).post("/api/v1/memory-test/lists/", body).json()
+    assert [error["field"] for error in reply["errors"]] == ["words"]
+
+
 def test_a_row_about_a_worker_has_their_id_and_a_time_that_can_be_sent_back():
     worker = make.Worker(project := make.project())
     worker.do(1)

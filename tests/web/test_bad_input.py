@@ -67,7 +67,10 @@ def test_the_schema_is_valid_and_describes_every_call(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", format="openapi-json", file=file)
     paths = json.loads(file.read_text())["paths"]
     work = paths["/api/v1/projects/{project_id}/work/"]["post"]
-    assert (set(work["responses"]), {"token": []} in work["security"]) == ({"200", "4XX"}, True)
+    assert (set(work["responses"]), {"token": []} in work["security"]) == (
+        {"200", "4XX", "503"},
+        True,
+    )
     assert all(call["summary"] for path in paths.values() for call in path.values())
 
 

@@ -41,7 +41,8 @@ class WordLists(Endpoint):
     def post(self, request: Request) -> Response:
         given = parse(WordListSerializer, request.data)
         cells = ['"{}"'.format(word.replace('"', '""')) for word in given["words"]]
-        added = add_list(given["language"], given["name"], "\n".join(["word", *cells]).encode())
+        data = "\n".join(["word", *cells]).encode()
+        added = add_list(given["language"], given["name"], data, "words")
         return Response(_described(added.language, added.name), status=201)
 
 

@@ -48,8 +48,11 @@ def change_setup(**changes: int) -> MemorySetup:
     return setup
 
 
-def add_list(language: str, name: str, data: bytes) -> WordList:
-    """Store a file of one word a line, in place of that language's earlier list."""
+def add_list(language: str, name: str, data: bytes, field: str = "file") -> WordList:
+    """Store a file of one word a line, in place of that language's earlier list.
+
+    `field` is where the caller took the words from, and names their faults.
+    """
     language = language.strip().lower().replace("_", "-")
     if not LANGUAGE.fullmatch(language):
         raise ValidationError({"language": "Give a code such as de, or pt-br."})
@@ -59,7 +62,7 @@ def add_list(language: str, name: str, data: bytes) -> WordList:
     try:
         words = _read_words(data)
     except ValidationError as error:
-        raise ValidationError({"file": error}) from None
+        raise ValidationError({field: error}) from None
     with writing():
         fields = {"name": name, "words": words}
         return WordList.objects.update_or_create(language=language, defaults=fields)[0]

@@ -18,7 +18,7 @@ from metacrowd.projects.sampling import forget_sample, label_sample
 from metacrowd.projects.submissions import BatchReplySerializer, BatchSerializer, batch_reply
 from metacrowd.projects.templates import TEMPLATES
 from metacrowd.web.addresses import absolute
-from metacrowd.web.api import PageQuery, Strict, page, parse, short_page
+from metacrowd.web.api import HasWaysIn, PageQuery, Strict, page, parse, short_page
 from metacrowd.web.schema import page_of
 
 
@@ -30,7 +30,8 @@ class ChoreSerializer(serializers.ModelSerializer):
         fields = ["kind", "progress"]
 
 
-class ProjectSerializer(Strict, serializers.ModelSerializer):
+class ProjectSerializer(Strict, HasWaysIn, serializers.ModelSerializer):
+    ways_in = ("join_code", "join_url")
     choices = serializers.ListField(child=serializers.CharField(), help_text=HELP["choices"])
     join_url = serializers.SerializerMethodField(help_text="The link to hand to workers.")
     chore = ChoreSerializer(read_only=True, allow_null=True, help_text="A job on all its tasks.")
@@ -63,7 +64,7 @@ class ProjectSerializer(Strict, serializers.ModelSerializer):
                 attrs.setdefault("min_answers", 1)
         return attrs
 
-    def get_join_url(self, project: Project) -> str:
+    def get_join_url(self, project: Project) -> str | None:
         return absolute(self.context["request"], project.join_path)
 
 

@@ -16,7 +16,7 @@ from metacrowd.recruitment.admission import admit_best, allow_retake, decide_by_
 from metacrowd.recruitment.models import Consent, Decision, Invite, State
 from metacrowd.tables.writing import download
 from metacrowd.web.addresses import absolute
-from metacrowd.web.api import PageQuery, Strict, page, parse
+from metacrowd.web.api import HasWaysIn, PageQuery, Strict, page, parse
 from metacrowd.web.schema import page_of
 
 
@@ -65,7 +65,8 @@ class KnownWorkersSerializer(Strict):
     min_auroc2 = serializers.FloatField(min_value=0, max_value=1, default=None, allow_null=True)
 
 
-class InviteSerializer(serializers.ModelSerializer):
+class InviteSerializer(HasWaysIn, serializers.ModelSerializer):
+    ways_in = ("code", "url")
     url = serializers.SerializerMethodField()
     worker = serializers.CharField(source="worker.name", allow_null=True)
     worker_id = serializers.IntegerField(allow_null=True)
@@ -74,7 +75,7 @@ class InviteSerializer(serializers.ModelSerializer):
         model = Invite
         fields = ["id", "code", "url", "note", "worker", "worker_id", "used_at"]
 
-    def get_url(self, invite: Invite) -> str:
+    def get_url(self, invite: Invite) -> str | None:
         return absolute(self.context["request"], invite.path)
 
 

@@ -20,6 +20,6 @@ def pausable(viewer: User) -> QuerySet[Admission]:
 def pause_everywhere(worker: User, by: User, note: str = "") -> list[int]:
     """Pause a worker wherever `by` manages work that they could do, and return those projects."""
     with writing():
-        if not (admissions := list(pausable(by).filter(worker=worker).order_by("pk"))):
+        if not (admissions := list(pausable(by).filter(worker=worker).order_by("project"))):
             raise ValidationError("This worker is not at work in any of your projects.")
         return [decide_by_hand(one, State.PAUSED, by, note).project_id for one in admissions]

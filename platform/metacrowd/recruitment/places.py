@@ -14,7 +14,7 @@ from metacrowd.projects.commitments import committed, newcomers_cost
 from metacrowd.projects.models import LARGEST_SHARE, Lease, Project, Task
 from metacrowd.projects.pay_terms import NOTHING
 from metacrowd.recruitment.budget import budget_left, can_spare
-from metacrowd.recruitment.hidden_gold import gold_rate, pick_gold
+from metacrowd.recruitment.hidden_gold import UNSEEN, gold_rate, pick_gold
 from metacrowd.recruitment.models import HOLDS_A_PLACE, Admission, Intake, State
 
 RESERVED_FOR = timedelta(hours=1)  # from the worker's last request
@@ -138,8 +138,7 @@ def _free(
     return sql(
         "SELECT t.id, t.position FROM projects_task t"
         f" WHERE t.project_id = %s AND t.position > %s AND t.position <= %s AND {room}"
-        " AND 1 > (SELECT count(*) FROM projects_lease WHERE task_id = t.id AND worker_id = %s)"
-        " AND 1 > (SELECT count(*) FROM recruitment_reservation"
+        f" AND {UNSEEN} AND 1 > (SELECT count(*) FROM recruitment_reservation"
         " WHERE task_id = t.id AND admission_id = %s) ORDER BY t.position LIMIT %s",
         *(project.pk, after, last, *parameters, admission.worker_id, admission.pk, count),
     )

@@ -1,7 +1,7 @@
 """The habits of every endpoint: JSON only, no unknown fields, and lists paged by id."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db.models import QuerySet
 from django.http import QueryDict
@@ -63,6 +63,22 @@ def parse(shape: type[serializers.BaseSerializer], data: Any, **options: Any) ->
     serializer = shape(data=data, **options)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+class HasWaysIn(serializers.Serializer):
+    """Keeps the codes by which workers join from a read-only token, or it could answer and earn."""
+
+    ways_in: ClassVar[tuple[str, ...]] = ()
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for name in self.ways_in:
+            fields[name].allow_null = True
+        return fields
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        row, user = super().to_representation(instance), self.context["request"].user
+        return row | dict.fromkeys(self.ways_in) if user.read_only else row
 
 
 class TextOrNull(serializers.CharField):

@@ -11,10 +11,11 @@ from metacrowd.recruitment.models import ProlificStudy
 from metacrowd.recruitment.prolific import studies
 from metacrowd.recruitment.prolific.estimate import estimate
 from metacrowd.recruitment.prolific.memory_study import allow_list, start_memory_study
-from metacrowd.web.api import Strict, parse
+from metacrowd.web.api import HasWaysIn, Strict, parse
 
 
-class ProlificStudySerializer(Strict, serializers.ModelSerializer):
+class ProlificStudySerializer(Strict, HasWaysIn, serializers.ModelSerializer):
+    ways_in = ("url",)
     token = serializers.CharField(write_only=True, required=False, help_text=studies.HELP["token"])
     has_token = serializers.SerializerMethodField()
     url = serializers.SerializerMethodField(help_text="To paste into the study on Prolific.")
@@ -28,7 +29,7 @@ class ProlificStudySerializer(Strict, serializers.ModelSerializer):
     def get_has_token(self, study: ProlificStudy) -> bool:
         return bool(study.sealed_token)
 
-    def get_url(self, study: ProlificStudy) -> str:
+    def get_url(self, study: ProlificStudy) -> str | None:
         return studies.address_of(self.context["request"], study)
 
 
