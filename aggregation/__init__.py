@@ -2,21 +2,23 @@
 
 from aggregation import planner, theory
 from aggregation.agreement import fleiss_kappa, krippendorff_alpha
+from aggregation.carelessness import suspects
 from aggregation.comparing import Accuracy, compare, held_out
 from aggregation.crowd import Crowd
-from aggregation.difficulty import success_by_difficulty
+from aggregation.difficulty import ByDifficulty, success_by_difficulty
 from aggregation.dispatch import METHODS, aggregate
-from aggregation.experiment import run_experiment
+from aggregation.experiment import Experiment, run_experiment
 from aggregation.methods.calibrated import Fit
 from aggregation.result import Result
+from aggregation.reweighting import weighted_accuracy
 from aggregation.stopping import gain_of_more, needs_more
-from aggregation.suspects import suspects
-from aggregation.weighted_accuracy import weighted_accuracy
 
 __all__ = [
     "METHODS",
     "Accuracy",
+    "ByDifficulty",
     "Crowd",
+    "Experiment",
     "Fit",
     "Result",
     "aggregate",

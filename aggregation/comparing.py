@@ -62,14 +62,24 @@ def compare(
     return rows
 
 
-def held_out(crowd: Crowd, method: str, *, folds: int = 5, **options: Any) -> Result:
+def held_out(
+    answers: Any,
+    method: str = "calibrated",
+    *,
+    gold: Mapping[Any, Hashable] | None = None,
+    choices: Sequence[Hashable] | None = None,
+    scale: tuple[float, float] | None = None,
+    task_choices: Own | None = None,
+    folds: int = 5,
+    **options: Any,
+) -> Result:
     """Return `aggregate`'s result, but with each gold task labelled as if it were not gold.
 
     The gold is dealt into folds, and each is labelled by a run that was shown only the others.
     """
     if folds < 2:
         raise ValueError(f"folds must be at least 2, not {folds!r}")
-    crowd = crowd.answered()
+    crowd = Crowd.read(answers, gold=gold, choices=choices, scale=scale, task_choices=task_choices)
     if not method_named(method).learns:
         return aggregate(replace(crowd, gold=np.full_like(crowd.gold, MISSING)), method, **options)
     result = aggregate(crowd, method, **options)

@@ -191,6 +191,12 @@ class Crowd:
         """Sum a value of each answer, 1 by default, for each worker."""
         return np.bincount(self.worker, values, len(self.workers)).astype(np.float64)
 
+    def labels_by_worker(self) -> Codes:
+        """Count how often each worker gave each choice."""
+        shape = len(self.workers), len(self.choices)
+        place = self.worker * shape[1] + self.label
+        return np.bincount(place, minlength=shape[0] * shape[1]).reshape(shape)
+
     def without(self, workers: Flags) -> Self:
         """Return the crowd less these workers' answers. Every task and worker keeps its place."""
         return self.only(~workers[self.worker]) if workers.any() else self

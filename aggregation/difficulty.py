@@ -38,7 +38,11 @@ class ByDifficulty:
 
 
 def success_by_difficulty(
-    crowd: Crowd, difficulty: Mapping[Any, Hashable] | None = None, *, seed: int = 0
+    answers: Any,
+    difficulty: Mapping[Any, Hashable] | None = None,
+    *,
+    gold: Mapping[Any, Hashable] | None = None,
+    seed: int = 0,
 ) -> ByDifficulty:
     """Score every method that suits the answers on the gold, none of which it is told.
 
@@ -47,7 +51,7 @@ def success_by_difficulty(
     every hard task by definition.
     """
     rng = np.random.default_rng(seed)
-    crowd = marking.gold_part(crowd, rng, 1)
+    crowd = marking.gold_part(Crowd.read(answers, gold=gold), rng, 1)
     whole, given = _credits(crowd), _given_levels(crowd, difficulty or {})
     names, level = given or (MEASURED, None)
     trials = [(level, whole)] if level is not None else [_split(crowd, rng) for _ in range(SPLITS)]

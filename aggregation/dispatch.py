@@ -7,7 +7,7 @@ from typing import Any
 
 from aggregation.arrays import Floats
 from aggregation.crowd import Crowd
-from aggregation.menus import Own, shared
+from aggregation.menus import Own
 from aggregation.methods import (
     calibrated,
     catd,
@@ -93,16 +93,13 @@ def aggregate(
         raise ValueError(
             f"{method} has no option {unknown[0]!r}; it has: {', '.join(accepted) or 'none'}"
         )
-    if fit is not None:
-        if not isinstance(fit, Fit) or method != "calibrated" or options:
-            raise ValueError(
-                "fit must be an earlier result's `fit`, with no other method or option"
-            )
-        if choices is None and not isinstance(answers, Crowd):
-            choices = shared(fit.choices)
-    crowd = Crowd.read(answers, gold=gold, choices=choices, scale=scale, task_choices=task_choices)
+    if fit is not None and (not isinstance(fit, Fit) or method != "calibrated" or options):
+        raise ValueError("fit must be an earlier result's `fit`, with no other method or option")
+    given: dict[str, Any] = {"gold": gold, "scale": scale, "task_choices": task_choices}
     if fit:
-        fit, crowd = fit.matched(crowd)
+        fit, crowd = fit.read(answers, choices, **given)
+    else:
+        crowd = Crowd.read(answers, choices=choices, **given)
     if not chosen.suits(crowd):
         raise ValueError(f"{method} needs a column {chosen.needs!r}, and the answers have none")
     if fit is None and (len(crowd.choices) < 2 or not len(crowd.task)):

@@ -1,6 +1,6 @@
 """The experiment of Nili Ahmadabadi et al., section 5.2, on any crowd that has gold."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -67,8 +67,9 @@ class Experiment:
 
 
 def run_experiment(
-    crowd: Crowd,
+    answers: Any,
     *,
+    gold: Mapping[Any, Hashable] | None = None,
     test: Collection[Hashable] = (),
     pretests: Any = None,
     samples: int = 100,
@@ -83,7 +84,7 @@ def run_experiment(
     """
     between("samples", samples, 2, 1000, whole=True)
     rng = np.random.default_rng(seed)
-    crowd = marking.gold_part(crowd, rng, FEWEST_TASKS, test)
+    crowd = marking.gold_part(Crowd.read(answers, gold=gold), rng, FEWEST_TASKS, test)
     if crowd.rating is None:
         raise ValueError("the experiment needs answers with a confidence, and these have none")
     in_test = _pretest(crowd, test)

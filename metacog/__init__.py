@@ -12,6 +12,7 @@ from metacog.reliability import Reliability, split_half
 from metacog.roc import Type2Roc, auroc2, auroc2_estimate, roc_from_counts, type2_roc
 from metacog.scoring import Scores, score
 from metacog.sequential import clearly_below
+from metacog.tally import Tally
 from metacog.worker_fit import ObserverFit, fit_observer
 from metacog.worker_model import Judgments, Observer
 
@@ -28,6 +29,7 @@ __all__ = [
     "Population",
     "Reliability",
     "Scores",
+    "Tally",
     "Type2Roc",
     "Unbiased",
     "auroc2",

@@ -30,12 +30,14 @@ class MetaD:
     estimates: dict[str, Estimate]
 
 
-def meta_d(counts_s1: ArrayLike, counts_s2: ArrayLike) -> MetaD:
+def meta_d(counts_s1: ArrayLike, counts_s2: ArrayLike, *, strict: bool = False) -> MetaD:
     """Fit the counts for each stimulus: one worker's 2K, or a row of 2K for each worker.
 
     They run from response S1 with confidence K down to 1, then response S2 with 1 up to K.
     `d_prime` and `criterion` come from the counts as given, a rate of 0 or 1 moving half a trial
     inward. The fit adds 1/(2K) to every count, and M-ratio divides by the d′ of those counts.
+    That padding alone decides the fit of a worker who made no errors or used one confidence.
+    Published software gives it all the same, and `strict` leaves it undefined.
 
     >>> fit = meta_d([52, 32, 35, 37, 26, 12, 4, 2], [2, 5, 15, 22, 33, 38, 40, 45])
     >>> round(fit.d_prime, 3), round(fit.meta_d, 3), round(fit.m_ratio, 3)
@@ -60,6 +62,10 @@ def meta_d(counts_s1: ArrayLike, counts_s2: ArrayLike) -> MetaD:
         "d′ is too near 0": np.minimum(np.abs(d_prime), np.abs(base)) < NEAR_ZERO,
         "confidence has only one level": np.full(len(base), levels == 1),
     }
+    if strict:
+        right, wrong = np.trace(responses), np.trace(responses[::-1])
+        causes["every answer was right, or every one wrong"] = right * wrong == 0
+        causes["the same confidence was given every time"] = table.any(axis=(1, 2)).sum(0) < 2
     reason = np.select(list(causes.values()), list(causes), "")
     meta, meta_error = np.full((2, len(base)), np.nan)
     if (sound := reason == "").any():

@@ -140,7 +140,7 @@ def _detection(
     place = np.where(right == second, levels + level, levels - 1 - level)
     shape = 2, size, 2 * levels
     cell = np.ravel_multi_index((second.astype(np.intp), who, place), shape)
-    return meta_d(*np.bincount(cell, minlength=np.prod(shape)).reshape(shape))
+    return meta_d(*np.bincount(cell, minlength=np.prod(shape)).reshape(shape), strict=True)
 
 
 def _levels(rating: Floats, low: float, high: float) -> tuple[int, Codes]:

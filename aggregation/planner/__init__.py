@@ -8,7 +8,7 @@
 
 from aggregation.planner.guess import Guess
 from aggregation.planner.planning import plan
-from aggregation.planner.plans import Option, Plan
+from aggregation.planner.plans import Option, Pilot, Plan
 from aggregation.planner.study import SCREENINGS, Study
 
-__all__ = ["SCREENINGS", "Guess", "Option", "Plan", "Study", "plan"]
+__all__ = ["SCREENINGS", "Guess", "Option", "Pilot", "Plan", "Study", "plan"]

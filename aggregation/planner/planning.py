@@ -1,7 +1,7 @@
 """From rehearsals to a plan: each option's accuracy with its interval, its cost, and the best."""
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,9 +30,10 @@ PRIOR_TASKS = 5
 
 
 def plan(
-    pilot: Crowd,
+    pilot: Any,
     study: Study | None = None,
     *,
+    gold: Mapping[Any, Hashable] | None = None,
     pretests: Any = None,
     test: Collection[Hashable] = (),
     sizes: Sequence[int] = SIZES,
@@ -46,6 +47,7 @@ def plan(
     """
     study, rng = study or Study(), np.random.default_rng(seed)
     between("sizes", sizes, 1, SIZES[-1], whole=True)
+    pilot = Crowd.read(pilot, gold=gold)
     whole = marking.gold_part(pilot, rng, FEWEST_TASKS, test)
     crowd = _unscreened(whole, test, rng)
     right, tested = marking.is_right(crowd), Pretests.read(pretests)

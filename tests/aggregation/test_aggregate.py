@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aggregation import METHODS, Crowd, aggregate, held_out
+from aggregation import (
+    METHODS,
+    Crowd,
+    aggregate,
+    held_out,
+    planner,
+    run_experiment,
+    success_by_difficulty,
+    suspects,
+)
 
 every_method = pytest.mark.parametrize("method", METHODS)
 crowds = st.lists(
@@ -218,3 +228,21 @@ def test_a_part_of_a_crowd_is_labelled_as_if_read_alone(method):
         found, expected = run(part, method), run(alone, method)
         assert found.task_columns() == expected.task_columns()
         assert found.worker_columns() == expected.worker_columns()
+
+
+def test_every_function_takes_a_table_as_it_takes_a_crowd():
+    rows = [
+        (t, w, "ab"[(t + (t * w % 5 == 1)) % 2], 1 + t * w % 4) for t in range(12) for w in range(6)
+    ]
+    table, gold = columns(*rows), {task: "ab"[task % 2] for task in range(12)}
+    crowd, fit = Crowd.read(table, gold=gold), aggregate(table).fit
+    for run in (
+        lambda *given, **gold: held_out(*given, "one_coin", **gold).task_columns(),
+        partial(run_experiment, samples=2),
+        success_by_difficulty,
+        partial(planner.plan, study=planner.Study(screenings=("none",)), sizes=[1]),
+    ):
+        assert run(table, gold=gold) == run(crowd)
+    assert fit.weights(table).tolist() == fit.weights(crowd).tolist()
+    with pytest.raises(ValueError, match="worker has 6 values but median_times has 1"):
+        suspects(table, [1])

@@ -118,3 +118,21 @@ def test_an_undefined_m_ratio_comes_with_its_reason(s1, s2, reason):
 def test_bad_counts_are_refused(s1, s2, message):
     with pytest.raises(ValueError, match=message):
         meta_d(s1, s2)
+
+
+def test_a_crowds_scores_have_no_m_ratio_that_only_the_padding_would_give():
+    stimulus, slips = np.arange(40) % 2, np.arange(40) >= 6
+    varied = 1 + np.arange(40) % 5
+    found = score(
+        np.arange(4).repeat(40),
+        np.concatenate([slips, np.ones(40), np.zeros(40), slips]),
+        np.concatenate([np.full(40, 5), varied, varied, varied]),
+        stimulus=np.tile(stimulus, 4),
+    ).detection
+    assert found.reason.tolist() == [
+        "the same confidence was given every time",
+        *["every answer was right, or every one wrong"] * 2,
+        "",
+    ]
+    assert np.isnan(found.m_ratio).tolist() == [True, True, True, False]
+    assert np.isfinite(found.d_prime).all()

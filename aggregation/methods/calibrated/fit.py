@@ -1,7 +1,7 @@
 """A finished fit, which scores any answers: those that it learnt from, or new ones."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -111,9 +111,15 @@ class Fit:
             scores[alone] = shares(1 + 0.02 * (everyone.votes[alone] / given))
         return scores
 
-    def weights(self, crowd: Crowd) -> Floats:
+    def read(self, answers: Any, choices: Any = None, **options: Any) -> tuple[Self, Crowd]:
+        """Read answers as `Crowd.read` does, by default with the fit's choices, and match them."""
+        if choices is None and not isinstance(answers, Crowd):
+            choices = shared(self.choices)
+        return self.matched(Crowd.read(answers, choices=choices, **options))
+
+    def weights(self, answers: Any) -> Floats:
         """Return the log-odds that each answer adds to its own label, before any tempering."""
-        fit, crowd = self.matched(crowd)
+        fit, crowd = self.read(answers)
         alone = replace(
             crowd,
             tasks=np.empty(len(crowd.task), object),

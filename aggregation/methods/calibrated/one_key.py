@@ -23,10 +23,8 @@ def one_key_workers(crowd: Crowd) -> Flags:
     The workers who vary are believed if they agree with each other, as random clickers do not.
     Someone is spared whose tasks mostly do have their label, or who leaves it at the right times.
     """
-    classes, given = len(crowd.choices), crowd.by_worker()
-    counts = np.bincount(crowd.worker * classes + crowd.label, minlength=len(given) * classes)
-    habit = counts.reshape(-1, classes).argmax(axis=1)
-    suspect = counts.reshape(-1, classes).max(axis=1) >= HABIT * given
+    given, counts = crowd.by_worker(), crowd.labels_by_worker()
+    habit, suspect = counts.argmax(axis=1), counts.max(axis=1) >= HABIT * given
     if not (suspect & (given >= FEWEST_CLASHES)).any():
         return np.zeros_like(suspect)
     witnesses = crowd.without(suspect)

@@ -6,8 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import Http404
 
-from aggregation.planner import SCREENINGS, Guess, Option, Plan, Study, plan
-from aggregation.planner.plans import Pilot
+from aggregation.planner import SCREENINGS, Guess, Option, Pilot, Plan, Study, plan
 from aggregation.progress import Progress
 from metacrowd.accounts.models import User
 from metacrowd.projects.access import managed_project

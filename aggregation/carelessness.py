@@ -1,10 +1,13 @@
 """Workers whose answers look careless, judged with no gold. A flag is a reason to look, no more."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from aggregation.arrays import Flags, row_max, row_sum
 from aggregation.crowd import Crowd
+from metacog.checks import column, equally_long
 
 FEWEST = 20
 ONE_KEY, VARIED = 0.95, 0.8
@@ -12,22 +15,23 @@ FAST = 0.25  # of the typical worker's median time
 SURE = 2.33  # standard errors, which one worker in a hundred exceeds by chance
 
 
-def suspects(crowd: Crowd, median_times: ArrayLike) -> dict[str, Flags]:
-    """Return `one_key`, `too_fast` and `at_chance`, each aligned with `crowd.workers`.
+def suspects(answers: Any, median_times: ArrayLike) -> dict[str, Flags]:
+    """Return `one_key`, `too_fast` and `at_chance`, for the workers in order of first appearance.
 
     `median_times` has each worker's median time for an answer, or NaN.
 
-    >>> answers = [(t, w, t % 2 if w else 0) for t in range(40) for w in range(4)]
-    >>> crowd = Crowd.read(dict(zip(["task", "worker", "label"], zip(*answers))))
-    >>> {name: found.tolist() for name, found in suspects(crowd, [4, 5, 1, 6]).items()}["one_key"]
+    >>> rows = [(t, w, t % 2 if w else 0) for t in range(40) for w in range(4)]
+    >>> answers = dict(zip(["task", "worker", "label"], zip(*rows)))
+    >>> suspects(answers, [4, 5, 1, 6])["one_key"].tolist()
     [True, False, False, False]
     """
-    classes, given = len(crowd.choices), crowd.by_worker()
-    busy, times = given >= FEWEST, np.asarray(median_times, float)
+    crowd, times = Crowd.read(answers), column("median_times", median_times, gaps=True)
+    given = crowd.by_worker()
+    equally_long(worker=given, median_times=times)
+    busy = given >= FEWEST
     timed = busy & ~np.isnan(times)
     typical = np.median(times[timed]) if timed.any() else 0
-    own = np.bincount(crowd.worker * classes + crowd.label, minlength=len(given) * classes)
-    own = own.reshape(-1, classes)
+    own = crowd.labels_by_worker()
     # Each worker counts once, so that a fast one cannot make their label look the common one.
     habits = own / given[:, None]
     others = (habits.sum(axis=0) - habits) / max(len(given) - 1, 1)
