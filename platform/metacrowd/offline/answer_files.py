@@ -99,7 +99,7 @@ def trial_columns(
         if (place := table.find(names)) is not None:
             columns[name] = _numbers(table, place, ends)
     if (place := table.find(["flag"])) is not None:
-        columns["skipped"] = [flag == "skipped" for flag in _texts(table, place)]
+        columns["skipped"] = table.column(place, lambda flag: flag.strip() == "skipped")
     if by:
         columns["group"] = table.column(table.place_of(by))
     return columns
