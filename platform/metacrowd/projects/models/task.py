@@ -83,9 +83,19 @@ class Task(models.Model):
             ),
             # These hold few of the tasks that workers answer, and so cost their requests little.
             models.Index(
-                fields=["project", "position"],
+                fields=[
+                    "project",
+                    "position",
+                    "gold",
+                    "probe",
+                    "in_test",
+                ],  # all that a count reads
                 condition=~Q(gold="") & Q(probe=False, in_test=False),
                 name="loose_gold",
+            ),
+            # Scoring a worker looks up the task of each of their answers.
+            models.Index(
+                fields=["id", "gold", "in_test"], condition=~Q(gold=""), name="gold_tasks"
             ),
             models.Index(fields=["project"], condition=Q(reports__gt=0), name="reported_tasks"),
             models.Index(fields=["project"], condition=Q(sampled=True), name="sampled_tasks"),

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -16,8 +17,7 @@ from metacrowd.recruitment.prolific.ids import mark_of
 AMOUNTS = ["fixed", "for_answers", "bonus", "earned", "by_prolific", "paid", "owed"]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """One worker's pay. It goes by their completion code, which outlives deleting their data."""
 
     code: str
@@ -67,12 +67,12 @@ def ledger(project: Project) -> list[Line]:
         best = max(able, key=lambda x: (x.earned, x.ended_as == Outcome.COMPLETED), default=None)
         others = [line for line in rivals if line is not best]
         for line in others:
-            no_reward = replace(line, fixed=NOTHING, by_prolific=NOTHING)
-            lines[line.code] = replace(no_reward, repeated=True, disowned=mark in proven)
+            no_reward = line._replace(fixed=NOTHING, by_prolific=NOTHING)
+            lines[line.code] = no_reward._replace(repeated=True, disowned=mark in proven)
         if best and others:
             # What a false claimant was paid directly never reached the id's owner.
             had = sum((listed[x.code] if best.verified else x.paid for x in others), NOTHING)
-            lines[best.code] = replace(best, paid_elsewhere=had)
+            lines[best.code] = best._replace(paid_elsewhere=had)
     return [lines[key] for key in sorted(lines)]
 
 
@@ -90,10 +90,13 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
         remnants = remnants.filter(completion_code=code)
         payments, bonuses = payments.filter(code=code), bonuses.filter(code=code)
     paid, won = _sums(payments), _sums(bonuses)
+    fixed = cache(partial(fixed_pay, project))
+    pay = cache(lambda answers: round_up(project, project.cost_of(answers) or NOTHING))
 
     def line(code: str, answers: int, **rest: Any) -> Line:
-        pay = round_up(project, project.cost_of(answers) or NOTHING)
-        return Line(code, answers, for_answers=pay, bonus=won[code], paid=paid[code], **rest)
+        return Line(
+            code, answers, for_answers=pay(answers), bonus=won[code], paid=paid[code], **rest
+        )
 
     lines = {}
     for (
@@ -115,7 +118,7 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
         lines[key] = line(
             key,
             answers,
-            fixed=max(reward, fixed_pay(project, outcome, work)),
+            fixed=max(reward, fixed(outcome, work)),
             by_prolific=reward,
             participant_id=claimed or "",
             worker_id=worker,
@@ -147,8 +150,11 @@ def line_of(admission: Admission) -> Line | None:
 def totals(lines: Iterable[Line]) -> dict[str, Decimal]:
     """Add up the amounts. Nothing counts as owed to a repeat."""
     rows = list(lines)
-    sums = {name: sum((getattr(row, name) for row in rows), NOTHING) for name in AMOUNTS}
-    return sums | {"owed": sum((row.owed for row in rows if row.route), NOTHING)}
+    payable = [row for row in rows if not row.repeated]
+    return {
+        name: sum(map(attrgetter(name), payable if name == "owed" else rows), NOTHING)
+        for name in AMOUNTS
+    }
 
 
 def _sums(rows: QuerySet[Any]) -> dict[str, Decimal]:

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 
 from metacrowd.accounts.models import User
-from metacrowd.database import writing
+from metacrowd.database import copy_rows, writing
 from metacrowd.projects.managing import DEBTS
 from metacrowd.projects.models import Project
 from metacrowd.recruitment.models import Outcome, Payment, Payout, Route
@@ -22,7 +22,7 @@ def pay_all(project: Project, by: User, route: str) -> Payout:
     """Record all that is owed by one route. The payout then says whom to pay, and how much."""
     with writing():
         hold_intake(project)
-        due = [(one, one.owed) for one in ledger(project) if one.owed and one.route == route]
+        due = [(one, owed) for one in ledger(project) if one.route == route and (owed := one.owed)]
         if not due:
             whom = "participants from Prolific" if route == Route.PROLIFIC else "other workers"
             raise ValidationError(f"Nothing is owed to {whom}.")
@@ -42,11 +42,8 @@ def pay_one(project: Project, by: User, code: str, amount: Decimal) -> Payout:
 
 def _record(project: Project, by: User, route: str, due: list[tuple[Line, Decimal]]) -> Payout:
     payout, listed = project.payouts.create(route=route, by=by), route == Route.PROLIFIC
-    payments = [
-        Payment(payout=payout, code=to.code, participant_id=to.participant_id * listed, amount=pay)
-        for to, pay in due
-    ]
-    Payment.objects.bulk_create(payments, batch_size=1000)
+    payments = ((payout.pk, to.code, to.participant_id * listed, pay) for to, pay in due)
+    copy_rows("recruitment_payment", ["payout_id", "code", "participant_id", "amount"], payments)
     return payouts_of(project).get(pk=payout.pk)
 
 
