@@ -61,7 +61,7 @@ def success_by_difficulty(
         return np.bincount(at, np.concatenate(values), len(names) + 1)[1:] / len(trials)
 
     tasks = total([np.ones(len(crowd.tasks))] * len(trials))
-    used = tasks > 0
+    used = tasks >= 1  # a level that a task reaches in only a few splits would be noise
     return ByDifficulty(
         levels=np.array(names)[used].tolist(),
         tasks=tasks[used].tolist(),

@@ -23,6 +23,7 @@ export class Feed {
   #running = null;
   #again = false;
   #dropped = false; // a network that has done so once is likely to again
+  #failing = false;
   #onTask = null;
   #asked = 0; // tasks, in the latest request
   #trips = []; // how long the latest requests took
@@ -34,6 +35,10 @@ export class Feed {
     this.#fewest = fewest;
     this.#onStatus = onStatus;
     this.#outbox = new Shelf(`${page.name} ${url}`);
+    // Kept answers are sent only if the worker comes back, which one who has finished would not.
+    addEventListener("beforeunload", (event) => {
+      if (this.#failing && this.#outbox.values().length) event.preventDefault();
+    });
   }
 
   get next() {
@@ -85,6 +90,7 @@ export class Feed {
       const { trouble, wait } = await this.#exchange();
       clearTimeout(slow);
       this.#onStatus(trouble);
+      this.#failing = Boolean(trouble) && trouble !== "signed-out"; // which is cured by leaving
       if (trouble) {
         this.#again = true;
         // The jitter keeps a crowd that was turned away together from coming back together.

@@ -44,8 +44,8 @@ async function preview(tasks) {
 // The requester labels a sample of their own tasks, to make gold.
 async function labelSample() {
   const feed = new Feed(page.sample, 5, showStatus);
-  await read("intro");
   await feed.sync();
+  await read("intro", { left: feed.reply.total - feed.reply.answered });
   await answerAll(feed);
   location.assign(page.after);
 }

@@ -54,9 +54,11 @@ def test_the_next_tasks_are_there_with_no_network_and_answers_outlive_a_reload(s
     page.route("**/api/**", lambda route: route.abort())
     keys.answer(page, 4, lambda number, _: f"1{number + 1}")
     expect(page.get_by_text("No connection. Your answers are kept")).to_be_visible()
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     page.reload()
     expect(page.get_by_text("No connection. Your answers are kept")).to_be_visible()
-    assert stored(0) == []
+    assert (asked, stored(0)) == (["beforeunload"], [])
     page.unroute("**/api/**")
     assert sorted(stored(4)) == [("yes", level) for level in (1, 2, 3, 4)]
     expect(page.get_by_text("4 answered")).to_be_visible()
