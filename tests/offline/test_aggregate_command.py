@@ -191,3 +191,12 @@ def test_workbooks_and_json_go_in_and_out(run, tmp_path):
     run(CLEAN, "--output", "out.jsonl")
     lines = (tmp_path / "out.jsonl").read_text().splitlines()
     assert [json.loads(line)["task"] for line in lines] == ["001", "1", "=2"]
+
+
+def test_a_column_gives_tasks_their_own_choices_in_any_case_or_spacing(run):
+    quiz = "task,worker,label,choices\n1,a,rome,Rome | Oslo\n1,b,rome,\n2,a,4,3|4|5\n"
+    assert run(quiz, "--method", "majority").stdout.splitlines() == [
+        "task,label,probability,answers,tied,p_#1,p_#2,p_#3,needs_more",
+        "1,rome,1.0,2,false,1.0,0.0,0.0,true",
+        "2,4,1.0,1,false,0.0,1.0,0.0,true",
+    ]

@@ -46,6 +46,22 @@ def test_the_last_answers_go_to_the_most_doubtful_tasks_and_a_larger_budget_goes
     assert sorted(Worker(project).do(99)) == ["t3", "t8"]
 
 
+def test_while_plenty_of_tasks_are_open_only_a_full_run_shares_out_the_budget(monkeypatch):
+    project = make.adaptive(tasks=4, budget_answers=8)
+    worker = Worker(project)
+    worker.do(1)
+    aggregate_project(project.pk)
+    for task in worker.take(1):
+        worker.send({"lease": task["lease"], "skip": True})
+    worker.do(99)
+    wanted = project.tasks.values_list("wanted", flat=True)
+    monkeypatch.setattr("metacrowd.results.allotting.PLENTY", 0)
+    decide(project.pk)
+    assert set(wanted.all()) == {1}
+    aggregate_project(project.pk)
+    assert set(wanted.all()) == {2}
+
+
 def test_a_budget_in_money_counts_tests_and_is_exact():
     pay = {"pay_per_answer": Decimal("0.07"), "budget_money": Decimal("1.40"), "entry": "link"}
     project = make.adaptive(tasks=8, gold=5, screening="performance", **pay)

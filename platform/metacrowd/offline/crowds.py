@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,8 +39,9 @@ class Read(NamedTuple):
 
 
 def read_crowd(source: Source, *, for_study: bool = False) -> Read:
-    """`for_study` takes a column of gold unasked, and those of the pre-test, the difficulty and
-    the tasks' own choices. It keeps rejected answers, since such workers would come again.
+    """`for_study` takes a column of gold unasked, and those of the pre-test and the difficulty.
+
+    It keeps rejected answers, since such workers would come again.
     """
     choices = source.choices or []
     test: set[str] = set()
@@ -48,10 +50,10 @@ def read_crowd(source: Source, *, for_study: bool = False) -> Read:
     chosen = answer_files.chosen_columns(source.columns)
 
     def read_traits(table: Columns) -> None:
+        own.update(answer_files.by_task(table, "choices"))
         if for_study:
             test.update(answer_files.test_tasks(table))
             difficulty.update(answer_files.by_task(table, "difficulty"))
-            own.update(answer_files.by_task(table, "choices"))
 
     def read_gold(table: Columns) -> dict[str, str]:
         read_traits(table)
@@ -68,16 +70,15 @@ def read_crowd(source: Source, *, for_study: bool = False) -> Read:
     columns, gold = load(source.answers, understand, source.sheet)
     if source.gold:
         gold = load(source.gold, read_gold)
-    spelling = answer_files.spellings(Counter([*columns["label"], *gold.values()]), choices)
+    lists = {cell: [one.strip() for one in listed_choices(cell)] for cell in set(own.values())}
+    spelt = Counter(chain(columns["label"], gold.values(), *lists.values()))
+    spelling = answer_files.spellings(spelt, choices)
     crowd = aggregation.Crowd.read(
         columns | {"label": list(map(spelling.get, columns["label"]))},
         gold={task: spelling[label] for task, label in gold.items()},
         choices=source.choices,
         scale=source.scale,
-        task_choices={
-            task: [spelling.get(choice, choice) for choice in listed_choices(cell)]
-            for task, cell in own.items()
-        },
+        task_choices={task: [spelling[one] for one in lists[cell]] for task, cell in own.items()},
     )
     if not len(crowd.task):
         raise ValidationError(f"{source.answers}: The file holds no answers.")

@@ -16,6 +16,7 @@ from metacrowd.recruitment.budget import budget_left, live_leases
 from metacrowd.results.inputs import LANDED
 
 SMALLEST_ROUND = 20
+PLENTY = 10_000  # tasks that want answers
 
 
 class Needy(NamedTuple):
@@ -29,6 +30,13 @@ class Needy(NamedTuple):
     def up_to(self, counted: int | None) -> int:
         """Return the answers that it needs in all to have this many that count."""
         return min(self.need, self.set_aside + counted) if counted else self.need
+
+
+def allot_if_short(project: Project) -> None:
+    """Allotting reads every needy task. While workers have plenty, it is left to the full runs."""
+    wanting = project.all_tasks.filter(answer_count__lt=F("wanted"))
+    if project.answer_limit is not None and not wanting[PLENTY : PLENTY + 1].exists():
+        allot(project)
 
 
 def allot(project: Project) -> None:

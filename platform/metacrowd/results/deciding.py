@@ -9,7 +9,7 @@ from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.models import Project, Task
 from metacrowd.results import inputs, planning
 from metacrowd.results.aggregating import aggregate_when_due
-from metacrowd.results.allotting import allot
+from metacrowd.results.allotting import allot_if_short
 from metacrowd.results.runs import latest_fit, quick_run
 from metacrowd.results.writing import Labels, write_labels
 
@@ -32,7 +32,7 @@ def decide(project_id: int) -> None:
         return aggregate_when_due(project_id) if is_small else enqueue("aggregate", project_id)
     if len(tasks := inputs.task_states(project, UNDECIDED, MOST)):
         _score(project, tasks, *latest)
-    allot(project)
+    allot_if_short(project)
     enqueue("aggregate", project_id)
     if len(tasks) == MOST:
         enqueue("decide", project_id)
