@@ -45,6 +45,9 @@ def test_progress_leaves_out_the_test_and_says_when_more_people_are_needed():
         "tasks_reported": 0,
         "gold_is_scarce": False,
         "budget_left": None,
+        "money_left": None,
+        "can_pay_a_newcomer": True,
+        "places_left": None,
     }
     client = make.pages(project.owner)
     assert "needs at least 1 more person" in client.get(project.get_absolute_url()).text

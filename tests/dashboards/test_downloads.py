@@ -61,7 +61,11 @@ def test_the_files_say_what_the_api_says():
     assert len(expected) == 64
     assert table(project, "labels.jsonl") == expected
     answers = table(project, "answers.jsonl?set_aside=include")
-    assert answers == call(project, "answers/")["results"]
+    ids = dict(project.admissions.values_list("worker__name", "worker"))
+    assert call(project, "answers/")["results"] == [
+        row | {"worker_id": ids[row["worker"]], "answered_at": row["answered_at"][:-6] + "Z"}
+        for row in answers
+    ]
     assert len(answers) == 192
     assert {row["worker"] for row in answers if not row["counted"]} == {workers[0].user.name}
     assert table(project, "answers.jsonl") == [row for row in answers if row["counted"]]

@@ -34,6 +34,11 @@ def test_every_list_is_named_as_one_and_is_paged(operations, world):
         assert [error["field"] for error in errors] == ["limit", "nope"], path
 
 
+def test_every_call_is_in_a_group_that_is_described(operations, settings):
+    described = {tag["name"] for tag in settings.SPECTACULAR_SETTINGS["TAGS"]}
+    assert {tag for one in operations.values() for tag in one["tags"]} == described
+
+
 def test_a_bare_action_refuses_a_body_that_it_would_ignore():
     project = make.project()
     refused = make.call(project, "post", "close/", {"when": "tomorrow"})

@@ -21,9 +21,10 @@ def budget_left(project: Project, mine: Admission | None = None, newcomers: int 
     One statement reads both numbers, so that a lease being answered is counted exactly once.
     """
     assert project.answer_limit is not None
-    if project.budget_money and project.pay_per_answer:
+    # With no pay but for answers, the limit says it all, and is quicker to check.
+    if project.budget_money and project.pay_per_answer and (each := newcomers_cost(project)):
         given, money = committed(project, *([mine.pk, mine.answer_count] if mine else []))
-        money -= newcomers * newcomers_cost(project)
+        money -= newcomers * each
         return max(0, min(project.answer_limit - given, int(money // project.pay_per_answer)))
     [(spent,)] = sql(
         "SELECT (SELECT coalesce(sum(answer_count), 0) FROM recruitment_admission"

@@ -21,6 +21,25 @@ SPECTACULAR_SETTINGS = {
         "Make a token on your Account page and send it as `Authorization: Bearer TOKEN`."
     ),
     "VERSION": "1",
+    "TAGS": [
+        {"name": package, "description": about}
+        for package, about in {
+            "projects": "Projects and their tasks",
+            "imports": "Files of tasks or answers",
+            "dashboards": "Progress, accuracy, workers' scores and downloads",
+            "results": "Labels, answers and review",
+            "webhooks": "Being told when work ends",
+            "recruitment": "Joining, invitations and decisions on workers",
+            "answering": "The worker's loop",
+            "pretests": "The memory test",
+            "pay": "The ledger, payouts and the bonus",
+            "prolific": "Recruiting on Prolific",
+            "studies": "The planner and the papers' experiment",
+            "accounts": "People and tokens",
+            "audit": "The log of changes",
+            "operations": "Background jobs",
+        }.items()
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "PATH_CONVERTER_OVERRIDES": {"id": int},
     "SERVE_INCLUDE_SCHEMA": False,
