@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from metacrowd.imports import running, uploads
+from metacrowd.imports import answers, running, uploads
 from metacrowd.imports.running import run_import
 from metacrowd.jobs.models import Job
 from metacrowd.jobs.tasks import run_job, sweep
@@ -129,6 +129,48 @@ def test_a_run_that_died_after_publishing_is_finished(monkeypatch):
         10,
         [(3,)] * 11,
     )
+
+
+ANSWERS = "task,text,worker,label\n" + "".join(
+    f"a{n // 2},Post {n // 2},w{n % 3},yes\n" for n in range(8)
+)
+
+
+def die_among_answers(monkeypatch, project, after):
+    store, calls = answers.Answers.store, iter([*[list] * after, die])
+    monkeypatch.setattr(answers, "BATCH", 3)
+    monkeypatch.setattr(answers.Answers, "store", lambda *a: (store(*a), next(calls, list)()))
+    with pytest.raises(DeathError):
+        send(project, ANSWERS)
+    assert project.answers.count() == 3 * after
+    return project.imports.get()
+
+
+@pytest.mark.parametrize(("new_project", "after"), [(make.draft, 0), (make.project, 2)])
+def test_answers_land_in_batches_and_a_run_that_died_among_them_is_finished(
+    monkeypatch, new_project, after
+):
+    upload = die_among_answers(monkeypatch, project := new_project(tasks=1), after)
+    call(project, "post", f"imports/{upload.pk}/stop/")
+    assert "Wait until it has ended" in call(project, "delete", "tasks/").json()["detail"]
+    run_import(upload.pk)
+    upload.refresh_from_db(), project.refresh_from_db()
+    counts = {"tasks_created": 4, "workers_added": 3, "answers_added": 8}
+    assert (upload.state, upload.counts, project.hidden_from) == ("done", counts, None)
+    assert stored(project, "answer_count", "wanted") == [(0, 3), *[(2, 3)] * 4]
+    assert sorted(project.admissions.values_list("answer_count", flat=True)) == [2, 3, 3]
+
+
+def test_an_import_that_gives_up_among_its_answers_says_so_and_can_be_finished(monkeypatch):
+    upload = die_among_answers(monkeypatch, project := make.project(tasks=1), 1)
+    project.imports.update(attempts=running.MOST_ATTEMPTS)
+    run_import(upload.pk)
+    assert "Only a part has landed" in make.pages(project.owner).get(upload.get_absolute_url()).text
+    assert stored(project, "wanted") == [(3,)] * 5
+    call(project, "post", f"imports/{upload.pk}/start/", {})
+    run_import(upload.pk)
+    counts = {"answers_added": 5, "answers_unchanged": 3, "workers_added": 1}
+    assert project.imports.get().counts == counts
 
 
 def test_a_run_that_is_overtaken_writes_no_more(between):

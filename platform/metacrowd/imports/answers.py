@@ -15,10 +15,9 @@ from django.db import connection
 from django.utils import timezone
 
 from metacrowd.accounts.models import Role, User
-from metacrowd.database import analyze, batches, copy_rows, each, lock, rows_with, update
+from metacrowd.database import batches, copy_rows, each, lock, rows_with, update
 from metacrowd.imports.reading import Problems
 from metacrowd.imports.rows import Given
-from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.choices import match, not_a_choice
 from metacrowd.projects.models import CONFIDENCE, Project
 from metacrowd.projects.new_tasks import NewTask
@@ -34,6 +33,7 @@ REVISE = (
     f"UPDATE projects_answer SET {', '.join(f'{name} = %s' for name in FIELDS)},"
     " revision = revision + 1 WHERE id = %s"
 )
+ADDS = "tasks_created", "workers_added", "answers_added", "answers_changed"
 COUNT = "answer_count = answer_count + %s, changes = changes + 1"
 
 
@@ -163,38 +163,41 @@ class Answers:
         step = (most - least) / (high - low)
         return {cell: int(least + (n - low) * step + 0.5) for cell, n in numbers.items()}
 
-    def store(self) -> None:
-        """Write them all, in the caller's transaction."""
-        ids = self._workers()
+    def ready(self) -> Iterator[tuple[list[Any], float]]:
+        """Yield the checked answers in batches, each with the share of them that it completes."""
+        [(count,)] = self.scratch.execute("SELECT count(*) FROM ready")
+        rows = self.scratch.execute("SELECT * FROM ready")
+        for number, batch in enumerate(batches(rows, BATCH), 1):
+            yield batch, min(number * BATCH / count, 1)
+
+    def carry_on(self, counts: dict[str, int]) -> None:
+        """Count what a run that died had landed, which this one has found unchanged."""
+        landed = Counter({name: counts.get(name, 0) for name in ADDS})
+        self.counts.update(landed)
+        self.counts["answers_unchanged"] -= landed["answers_added"] + landed["answers_changed"]
+
+    def store(self, batch: list[Any]) -> None:
+        """Write a batch and count it, in the caller's transaction."""
+        new = [row for row in batch if row[2] is None]
+        self._count_workers(Counter(row[1] for row in new))
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        columns = ["project_id", "task_id", "worker_id", "revision", "answered_at", *FIELDS]
-        for batch in batches(self.scratch.execute("SELECT * FROM ready"), BATCH):
-            new = [row for row in batch if row[2] is None]
-            copy_rows(
-                "projects_answer",
-                columns,
-                [(self.project.pk, row[0], ids[row[1]], 0, now, *row[3:]) for row in new],
-            )
-            each(REVISE, [(*row[3:], row[2]) for row in batch if row[2] is not None])
-            self.counts.update(answers_added=len(new), answers_changed=len(batch) - len(new))
-        if self.counts["answers_added"] >= 1000:
-            analyze("projects_answer")
+        copy_rows(
+            "projects_answer",
+            ["project_id", "task_id", "worker_id", "revision", "answered_at", *FIELDS],
+            [(self.project.pk, row[0], self.workers[row[1]][0], 0, now, *row[3:]) for row in new],
+        )
+        each(REVISE, [(*row[3:], row[2]) for row in batch if row[2] is not None])
+        self.counts.update(answers_added=len(new), answers_changed=len(batch) - len(new))
         if connection.vendor == "postgresql":
             connection.check_constraints()  # now, and not while the tasks are locked
+        added = Counter(row[0] for row in new)
+        counts = sorted({(added[row[0]], row[0]) for row in batch})
+        lock("projects_task", [task for _, task in counts])  # last, as workers wait for it
+        for count, same in groupby(counts, itemgetter(0)):
+            update("projects_task", [task for _, task in same], COUNT, count)
 
-    def count(self) -> None:
-        """Add them to their tasks. This comes last, as workers wait for the locks that it takes."""
-        counts = self.scratch.execute("SELECT count(*) - count(old), task FROM ready GROUP BY task")
-        for batch in batches(counts, BATCH):
-            lock("projects_task", [task for _, task in batch])
-            for count, same in groupby(sorted(batch), itemgetter(0)):
-                update("projects_task", [task for _, task in same], COUNT, count)
-        enqueue("decide", self.project.pk)
-
-    def _workers(self) -> dict[str, Any]:
-        """Add the workers who are new, count everyone's answers, and return their ids."""
-        query = "SELECT worker, count(*) - count(old) FROM ready GROUP BY worker"
-        counts = dict(self.scratch.execute(query))
+    def _count_workers(self, counts: Counter[str]) -> None:
+        """Add the workers who are new, and count everyone's answers."""
         locked_out = make_password(None)
         users = User.objects.bulk_create(
             User(
@@ -209,11 +212,10 @@ class Answers:
         )
         standing = {"project": self.project, "state": State.IMPORTED, "seen_at": timezone.now()}
         Admission.objects.bulk_create([Admission(worker=user, **standing) for user in users], 500)
-        ids = {name: pk for name, (pk, _) in self.workers.items()} | {u.name: u.pk for u in users}
+        self.workers |= {user.name: (user.pk, True) for user in users}
         each(
             "UPDATE recruitment_admission SET answer_count = answer_count + %s,"
             " work_count = work_count + %s WHERE project_id = %s AND worker_id = %s",
-            [(count, count, self.project.pk, ids[name]) for name, count in counts.items()],
+            [(n, n, self.project.pk, self.workers[name][0]) for name, n in counts.items()],
         )
-        self.counts["workers_added"] = len(users)
-        return ids
+        self.counts["workers_added"] += len(users)

@@ -226,7 +226,7 @@ class StopImport(Endpoint):
 
     @extend_schema(summary="Stop an import", responses=ImportSerializer)
     def post(self, request: Request, project_id: int, import_id: int) -> Response:
-        """It fails and adds nothing, unless it has landed by then."""
+        """It fails and adds nothing, unless it has begun to land."""
         uploads.stop(upload := _managed(self.user, project_id, import_id))
         return Response(ImportSerializer(upload).data)
 

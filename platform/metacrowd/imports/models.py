@@ -28,7 +28,7 @@ class Import(models.Model):
     turn = models.PositiveIntegerField(default=0)
     attempts = models.PositiveIntegerField(default=0)
     stopping = models.BooleanField(default=False)
-    # Set on publishing into a project at work: tasks from this id on may want no answers yet.
+    # Set on publishing, which is final: tasks from this id on may want no answers yet.
     held_from = models.BigIntegerField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     touched_at = models.DateTimeField(default=timezone.now)

@@ -1,8 +1,7 @@
 """The job that lands an import whole, or not at all. It is safe to cut short and run again."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import IO, Any
@@ -19,6 +18,7 @@ from metacrowd.imports.labels import as_choices, labels_in, refuse_to_take_choic
 from metacrowd.imports.models import Import, State
 from metacrowd.imports.reading import Options, Problems, Reading
 from metacrowd.imports.roles import Kind
+from metacrowd.jobs.queue import enqueue
 from metacrowd.projects.chores import refuse_during_chore
 from metacrowd.projects.editing import locked
 from metacrowd.projects.images import discard_unused, store_image
@@ -62,22 +62,36 @@ class _Run:
         self.row = Import.objects.filter(pk=upload.pk, turn=upload.turn, state=State.RUNNING)
         self.next_tick = 0.0
 
+    @property
+    def is_published(self) -> bool:
+        return self.upload.held_from is not None
+
     def run(self) -> None:
-        if self.upload.held_from is None:
+        if not self.is_published or self.project.hidden_from is not None:
             try:
-                self._take_back()
+                if not self.is_published:
+                    self._take_back()
                 if self.upload.attempts > MOST_ATTEMPTS:
                     raise ValidationError(BROKE)
                 with open_upload(self.upload) as file:
                     self._land(file, Options(**self.upload.options))
             except ValidationError as error:
-                self._take_back()
-                with self._step():
-                    self._save_problems()
-                    self._end(State.FAILED, error=" ".join(error.messages))
-        while self.upload.held_from is not None:
+                self._fail(printable(" ".join(error.messages)))
+        while self.is_published:
             with self._step():
                 self._release()
+
+    def _fail(self, error: str) -> None:
+        self.upload.error = error
+        if self.is_published:
+            with self._step(error=error):
+                self._save_problems()
+                self._let_go()
+        else:
+            self._take_back()
+            with self._step(error=error):
+                self._save_problems()
+                self._end()
 
     @contextmanager
     def _step(self, *, may_stop: bool = False, **fields: Any) -> Iterator[None]:
@@ -85,7 +99,7 @@ class _Run:
         with writing_one_of_many():
             if not self.row.update(touched_at=timezone.now(), **fields):
                 raise _OvertakenError
-            if may_stop and self.row.filter(stopping=True).exists():
+            if may_stop and not self.is_published and self.row.filter(stopping=True).exists():
                 raise ValidationError(STOPPED)
             yield
 
@@ -119,7 +133,7 @@ class _Run:
             project.hidden_from = next_task_id(project)
             project.save(update_fields=["hidden_from"])
         notes = []
-        if options.take_choices:
+        if options.take_choices and not self.is_published:
             refuse_to_take_choices(project)
             project.choices = self._choices(options)  # saved only with the tasks
             notes.append(f"The choices are now: {', '.join(project.choices)}.")
@@ -152,45 +166,75 @@ class _Run:
         notes += reading.notes + answers.notes
         if unused := reading.source.table_name and reading.source.unused:
             notes.append(f"Images that no row names, and that were left out: {unused:,}.")
-        self._publish(landing, None if of_tasks else answers, notes)
-
-    def _publish(self, landing: Landing, answers: Answers | None, notes: list[str]) -> None:
         if landing.added.created > BATCH:
             analyze("projects_task")
-        with self._step(may_stop=True):
-            project = locked(self.project)
-            if answers:
-                answers.store()
-            landing.publish(project)
-            if project.choices != landing.project.choices:
-                landing.project.save(update_fields=["choices"])
-            counts = {f"tasks_{name}": count for name, count in asdict(landing.added).items()}
-            if answers:
-                answers.count()
-                counts = answers.counts | Counter(tasks_created=landing.added.created)
-            self._save_problems()
-            self.upload.counts = {name: count for name, count in counts.items() if count}
-            self.row.update(counts=self.upload.counts, notes=notes)
-            if project.is_draft:
-                self._end(State.DONE)
-            else:
-                self.upload.held_from = landing.first
-                self._release()
+        if of_tasks:
+            with self._step(may_stop=True, notes=notes):
+                self._publish(landing)
+                self._finish({f"tasks_{name}": n for name, n in asdict(landing.added).items()})
+        else:
+            self._land_answers(landing, answers, notes)
+
+    def _publish(self, landing: Landing) -> None:
+        landing.publish(project := locked(self.project))
+        if project.choices != landing.project.choices:
+            landing.project.save(update_fields=["choices"])
+        if not self.is_published:
+            self.upload.held_from = landing.first
+            self.row.update(held_from=landing.first)
+
+    def _land_answers(self, landing: Landing, answers: Answers, notes: list[str]) -> None:
+        """Publish the tasks, and add the answers in short transactions, so that no worker waits.
+
+        There is no way back from here. `hidden_from` hides nothing now, but keeps the project as it
+        is, and tells the next run after one that died that there are answers still to add.
+        """
+        answers.counts["tasks_created"] = landing.added.created
+        if self.is_published:
+            answers.carry_on(self.upload.counts)
+            notes = self.upload.notes
+        with self._step(may_stop=True, notes=notes):
+            self._publish(landing)
+            Project.objects.filter(pk=self.project.pk).update(
+                hidden_from=next_task_id(self.project)
+            )
+            self._count(answers.counts)
+        for batch, share in answers.ready():
+            with self._step(progress=0.6 + 0.39 * share):
+                answers.store(batch)
+                self._count(answers.counts)
+        if answers.counts["answers_added"] >= 1000:
+            analyze("projects_answer")
+        with self._step():
+            self._let_go()
+            self._finish(answers.counts)
+
+    def _let_go(self) -> None:
+        Project.objects.filter(pk=self.project.pk).update(hidden_from=None)
+        enqueue("decide", self.project.pk)
+
+    def _count(self, counts: Mapping[str, int]) -> None:
+        self.upload.counts = {name: count for name, count in counts.items() if count}
+        self.row.update(counts=self.upload.counts)
+
+    def _finish(self, counts: Mapping[str, int]) -> None:
+        self._count(counts)
+        self._save_problems()
+        self._release()
 
     def _release(self) -> None:
         """Let the next batch of published tasks be handed out."""
         project, first = locked(self.project), self.upload.held_from
-        ids = list(
-            project.tasks.filter(pk__gte=first).order_by("pk").values_list("pk", flat=True)[:BATCH]
-        )
+        held = project.tasks.filter(pk__gte=first).order_by("pk").values_list("pk", flat=True)
+        ids = [] if project.is_draft else list(held[:BATCH])
         if ids:
             release(project, ids[0], ids[-1])
         self.upload.held_from = ids[-1] + 1 if len(ids) == BATCH else None
         self.row.update(held_from=self.upload.held_from)
         if self.upload.held_from is None:
-            if project.answer_limit is not None:
+            if project.answer_limit is not None and not project.is_draft:
                 plan_again(project.pk)
-            self._end(State.DONE)
+            self._end()
 
     def _take_back(self) -> None:
         """Delete what this run, or one that died, has written while hidden."""
@@ -208,12 +252,11 @@ class _Run:
         rows = [(self.upload.pk, *one.values()) for one in self.problems.listed()]
         copy_rows("imports_problem", ["upload_id", '"row"', "cause", "serious"], rows)
 
-    def _end(self, state: State, error: str = "") -> None:
+    def _end(self) -> None:
         upload = self.upload
+        state = State.FAILED if upload.error else State.DONE
         if state == State.FAILED or self.problems.refused:
             discard_unused(self.project.pk)
-        if state == State.FAILED:
-            upload.counts = {}
-        self.row.update(state=state, error=printable(error), progress=1)
+        self.row.update(state=state, progress=1)
         data = {"import": upload.pk, "name": upload.name, "state": state, "counts": upload.counts}
         announce(self.project, Event.IMPORT, data)

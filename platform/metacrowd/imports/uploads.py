@@ -49,7 +49,7 @@ def start(upload: Import, options: Options) -> Import:
     try:
         with writing():
             editable = Import.objects.filter(pk=upload.pk, state__in=EDITABLE)
-            fresh = {"progress": 0, "attempts": 0, "stopping": False, "error": ""}
+            fresh = {"progress": 0, "attempts": 0, "stopping": False, "error": "", "counts": {}}
             if not editable.update(
                 state=State.RUNNING, options=asdict(options), touched_at=timezone.now(), **fresh
             ):
