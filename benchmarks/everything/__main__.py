@@ -91,11 +91,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:3])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--only", default="", help="a pattern for the names of what is timed")
     parser.add_argument("--keep", type=Path, help="a folder in which filled installations stay")
     parser.add_argument("--top", type=int, default=25, help="the rows of each table")
-    parser.add_argument("--limit", type=float, default=30, help="seconds for one command")
+    parser.add_argument("--limit", type=float, default=600, help="seconds for one command")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch).chmod(0o711)  # PostgreSQL may run as another user

@@ -22,9 +22,11 @@ FEWEST_SCORED = 5  # a score on fewer gold tasks would say too much about single
 
 
 def finish(admission: Admission) -> None:
-    """End an admitted worker's part. The first time, fix the score on their work."""
+    """End an admitted worker's part. The first time, fix the score on their work.
+
+    Their time is credited by the receipt that follows, outside the lock.
+    """
     admission.state = State.FINISHED
-    credit_time(admission)
     if admission.work_size is None:
         gold = _answers(admission).filter(task__in_test=False).exclude(task__gold="")
         found = gold.aggregate(all=Count("pk"), right=Count("pk", filter=Q(label=F("task__gold"))))
