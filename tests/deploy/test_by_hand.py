@@ -7,6 +7,7 @@ import json
 import os
 import re
 import signal
+import socket
 import ssl
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from zipfile import ZipFile
 import httpx
 import psycopg
 import pytest
+from celery import Celery
 
 from benchmarks import servers
 from benchmarks.client import Client
@@ -77,9 +79,19 @@ class Stack:
         check = map(self.local, files.health_check(self.services[name]))
         return self.run(name, *check).returncode == 0
 
+    def is_up(self, name):
+        """Ask cheaply first. A check starts a process, and a ping that is early waits 10 s."""
+        if name not in ("prompt", "long"):
+            return name != "web" or listens(self.ports[8000])
+        broker = self.options(name)["env"]["REDIS_URL"]
+        with Celery(broker=broker, set_as_current=False) as app:
+            return app.control.ping([f"{name}@{socket.gethostname()}"], timeout=0.3)
+
     def await_health(self, name):
-        wait_for(lambda: self.processes[name].poll() is not None or self.healthy(name), 120)
-        assert self.processes[name].poll() is None, self.log(name)
+        process = self.processes[name]
+        for check in (self.is_up, self.healthy):
+            wait_for(lambda check=check: process.poll() is not None or check(name), 120)
+        assert process.poll() is None, self.log(name)
 
     def start_proxy(self):
         caddyfile = "--config", self.folder / "deploy/Caddyfile"

@@ -4,6 +4,7 @@ import csv
 import os
 import random
 import re
+import shutil
 import signal
 import socket
 import stat
@@ -21,16 +22,32 @@ from benchmarks.loop import step_of
 from benchmarks.replay import replay
 from benchmarks.servers import METACROWD, wait_for
 from tests.faults.processes import children, processes
+from tests.operations.commands import metacrowd
 
 TASKS = [{"text": f"post {n}"} for n in range(20)]
+NO_JOBS = [*METACROWD, "serve", "--no-jobs"]
+QUICK = {"METACROWD_JOB_PACE": "0.1"}
 
 
 def browser(url, **options):
     return httpx.Client(base_url=url, follow_redirects=True, trust_env=False, timeout=60, **options)
 
 
-def begin_work(site):
-    admin = Client(site.url, site.add_user("admin", "admin"))
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    return folder, metacrowd(folder, "add-user", "admin", "--role=admin").split()[-1]
+
+
+@pytest.fixture
+def token(migrated, tmp_path):
+    """Give the test an installation, since a first start is slow, and return its admin's token."""
+    shutil.copytree(migrated[0] / "home", tmp_path / "home")
+    return migrated[1]
+
+
+def begin_work(site, token):
+    admin = Client(site.url, token)
     project = admin.open_project(TASKS)
     return admin, project, step_of(admin.recruit(project, "simulated"), project, 2)
 
@@ -55,12 +72,12 @@ def test_a_replayed_crowd_gets_the_librarys_labels(tmp_path, production):
     assert outcome.accuracy["majority"] == 0.75
 
 
-def test_a_worker_that_one_runs_oneself_does_the_jobs_even_after_redis_was_down(tmp_path):
+def test_a_worker_that_one_runs_oneself_does_the_jobs_even_after_redis_was_down(tmp_path, token):
     port = servers.free_port()
-    command, broker = [*METACROWD, "serve", "--no-jobs"], f"redis://127.0.0.1:{port}/0"
+    broker = f"redis://127.0.0.1:{port}/0"
     with ExitStack() as stack:
-        site = stack.enter_context(servers.site(tmp_path, command, REDIS_URL=broker))
-        admin, project, step = begin_work(site)
+        site = stack.enter_context(servers.site(tmp_path, NO_JOBS, REDIS_URL=broker, **QUICK))
+        admin, project, step = begin_work(site, token)
         assert step() == 2
         stack.enter_context(servers.redis(port))
         assert admin.call(f"projects/{project['id']}/labels/") == {
@@ -89,7 +106,7 @@ def test_a_worker_that_one_runs_oneself_does_the_jobs_even_after_redis_was_down(
 
 def test_the_first_start_makes_a_private_key_and_a_link_that_works_behind_https(tmp_path):
     public = "https://crowd.example.org"
-    with servers.site(tmp_path, METACROWD_URL=public) as site:
+    with servers.site(tmp_path, NO_JOBS, METACROWD_URL=public) as site:
         path = re.search(rf"{public}(/welcome/\S+)", site.log.read_text())[1]
         client = browser(site.url, headers={"Origin": public, "Host": "crowd.example.org"})
         assert client.get("/healthz").json() == {"status": "ok"}
@@ -103,38 +120,37 @@ def test_the_first_start_makes_a_private_key_and_a_link_that_works_behind_https(
     key = tmp_path / "home" / "secret_key"
     first_key = key.read_text()
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
-    with servers.site(tmp_path) as site:
+    with servers.site(tmp_path, NO_JOBS) as site:
         assert ("/welcome/" in site.log.read_text(), key.read_text()) == (False, first_key)
 
 
-def test_kill_9_leaves_nothing_serving_and_loses_no_answer(tmp_path):
-    with servers.site(tmp_path) as site:
-        _, project, step = begin_work(site)
+def test_kill_9_leaves_nothing_serving_and_loses_no_answer(tmp_path, token):
+    with servers.site(tmp_path, **QUICK) as site:
+        _, project, step = begin_work(site, token)
         assert step() == 2
         family = children(site.process)
         assert len(family) >= 3
         site.process.kill()
         wait_for(lambda: not family & set(processes()), 20)
         assert not servers.listens(site.port)
-    with servers.site(tmp_path) as site:
-        assert len(Client(site.url, site.add_user("other", "admin")).settled_labels(project)) == 2
+    with servers.site(tmp_path, **QUICK) as site:
+        assert len(Client(site.url, token).settled_labels(project)) == 2
 
 
-def test_killed_children_are_replaced(tmp_path):
-    with servers.site(tmp_path) as site:
+def test_killed_children_are_replaced(tmp_path, token):
+    with servers.site(tmp_path, **QUICK) as site:
         for pid in (killed := children(site.process)):
             os.kill(pid, signal.SIGKILL)
         wait_for(lambda: len(children(site.process) - killed) >= 3 and servers.listens(site.port))
-        admin, project, step = begin_work(site)
+        admin, project, step = begin_work(site, token)
         assert step() == len(admin.settled_labels(project)) == 2
 
 
-def test_a_port_in_use_and_bad_settings_get_one_plain_line(tmp_path):
-    with servers.site(tmp_path) as site:
-        site.add_user("taken", "worker")
+def test_a_port_in_use_and_bad_settings_get_one_plain_line(tmp_path, token):
+    with servers.site(tmp_path, NO_JOBS) as site:
         for arguments, settings, cause in [
             (["serve", "--port", str(site.port)], {}, f"Cannot listen on 127.0.0.1:{site.port}"),
-            (["add-user", "taken", "--role", "admin"], {}, "Someone has this name already"),
+            (["add-user", "admin", "--role", "admin"], {}, "Someone has this name already"),
             (
                 ["add-user", "a", "--role", "admin"],
                 {"METACROWD_URL": "example.org"},
@@ -193,11 +209,11 @@ def test_manage_py_works_as_in_any_django_project(tmp_path):
         assert client.get("/static/site.css").headers["Content-Type"].startswith("text/css")
 
 
-def test_clients_that_stall_in_mid_request_hold_up_nobody(tmp_path):
-    with servers.site(tmp_path) as site, ExitStack() as stack:
+def test_clients_that_stall_in_mid_request_hold_up_nobody(tmp_path, token):
+    with servers.site(tmp_path, NO_JOBS) as site, ExitStack() as stack:
         head = (
             "POST /api/v1/projects/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
-            f"Authorization: Bearer {site.add_user('slow', 'requester')}\r\n"
+            f"Authorization: Bearer {token}\r\n"
             "Content-Type: application/json\r\n\r\n{"
         )
         for _ in range(30):

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from metacrowd.accounts.sessions import SessionStore
 from metacrowd.database import batches, writing_one_of_many
-
-SITE = 0  # the subject of a job that has no other
+from metacrowd.jobs.registry import SITE
 
 
 def forget_sessions_of(user_id: int) -> None:

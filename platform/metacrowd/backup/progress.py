@@ -22,6 +22,6 @@ def progress(what: str, total: int) -> Iterator[Advance]:
             bar.update(task, completed=done)
             logged = not console.is_terminal and total >= QUIET_BELOW
             if logged and 10 * done // total > 10 * before // total:
-                console.print(f"{what}: {done:,} of {total:,}")
+                console.print(f"{what}: {100 * done // total}%")
 
         yield advance

@@ -80,8 +80,8 @@ def _manifest(archive: ZipFile) -> Manifest:
 
 def _load_tables(archive: ZipFile, manifest: Manifest, migrations: schema.Migrations) -> list[str]:
     tables = values.tables(schema.state_at(migrations))
-    total = sum(manifest.rows.values())
-    with progress("Restoring rows", total) as advance, target.unindexed(tables):
+    sizes = {table: manifest.rows[table] for table in tables}
+    with target.unindexed(sizes), progress("Restoring rows", sum(sizes.values())) as advance:
         for table, fields in tables.items():
             columns = {name: fields[name] for name in manifest.columns[table]}
             sql(f"DELETE FROM {values.quoted(table)}")  # any rows that a migration made

@@ -2,11 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from django.db import OperationalError, connection, transaction
 
+from metacrowd.backup.progress import progress
 from metacrowd.backup.values import quoted
 from metacrowd.database import sql
 from metacrowd.home import StartError
@@ -86,16 +88,21 @@ def _be_alone() -> None:
 
 
 @contextmanager
-def unindexed(tables: Iterable[str]) -> Iterator[None]:
+def unindexed(sizes: dict[str, int]) -> Iterator[None]:
     """Build indexes and check foreign keys once, after loading, and not row by row."""
     on_sqlite = connection.vendor == "sqlite"
     query = SQLITE_INDEXES if on_sqlite else POSTGRESQL_INDEXES
-    statements = [pair for table in tables for pair in sql(query, table)]
+    statements = {table: sql(query, table) for table in sizes}
+    work = sum(size * (len(statements[table]) + 1) for table, size in sizes.items())
     with connection.cursor() as cursor:
-        for drop, _ in statements:
+        for drop, _ in chain.from_iterable(statements.values()):
             cursor.execute(drop)
         yield
-        for _, make in statements:
-            cursor.execute(make)
-    if on_sqlite:
-        connection.check_constraints()
+        with progress("Building indexes", work) as advance:
+            for table, size in sizes.items():
+                for _, make in statements[table]:
+                    cursor.execute(make)
+                    advance(size)
+                if on_sqlite:
+                    connection.check_constraints([table])
+                advance(size)

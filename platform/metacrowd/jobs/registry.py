@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Literal
 
 Queue = Literal["prompt", "long"]
+SITE = 0  # the subject of a job that has no other
 
 
 @dataclass(frozen=True)

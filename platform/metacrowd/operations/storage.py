@@ -25,13 +25,20 @@ CHUNK = 2**18
 SCRATCH, SCRATCH_KEPT_SECONDS = ".scratch", 24 * 3600
 
 
-def walk(storage: Storage, folder: str = "") -> Iterator[str]:
+def walk(storage: Storage) -> Iterator[str]:
     """Yield the name of every file."""
+    if isinstance(storage, DatabaseStorage):  # whose every `listdir` reads the whole table
+        rows = StoredFile.objects.order_by("folder", "name").values_list("folder", "name")
+        return (posixpath.join(*row) for row in rows)
+    return _walk(storage, "")
+
+
+def _walk(storage: Storage, folder: str) -> Iterator[str]:
     with suppress(FileNotFoundError):
         folders, files = storage.listdir(folder)
         yield from (posixpath.join(folder, name) for name in sorted(files))
         for name in sorted(set(folders) - {SCRATCH}):
-            yield from walk(storage, posixpath.join(folder, name))
+            yield from _walk(storage, posixpath.join(folder, name))
 
 
 class FolderStorage(FileSystemStorage):

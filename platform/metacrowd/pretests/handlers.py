@@ -1,9 +1,8 @@
 from datetime import timedelta
 
-from metacrowd.jobs.registry import HANDLERS, Handler
+from metacrowd.jobs.registry import HANDLERS, SITE, Handler
 from metacrowd.pretests.pooling import pool_scores
 from metacrowd.pretests.scores import (
-    SITE,
     score_memory_tests,
     score_workers,
     unscored_projects,

@@ -15,9 +15,10 @@ from django.utils import timezone
 from metacrowd.accounts.models import User
 from metacrowd.database import insert, lock, writing
 from metacrowd.jobs.queue import enqueue
+from metacrowd.jobs.registry import SITE
 from metacrowd.pretests.flags import flag_run
 from metacrowd.pretests.models import MemoryTest, MemoryTrial, Phase
-from metacrowd.pretests.scores import SITE, score
+from metacrowd.pretests.scores import score
 from metacrowd.pretests.word_lists import PRACTICE, words_of
 from metacrowd.projects.memory_setup import languages, memory_setup
 from metacrowd.projects.models import MemorySetup, Project

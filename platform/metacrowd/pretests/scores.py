@@ -21,7 +21,6 @@ from metacrowd.pretests.models.scores import enough_for_auroc2
 from metacrowd.pretests.pooling import BATCH, add_up, store_scores
 from metacrowd.projects.models import Project
 
-SITE = 0  # the subject of a job that has no other
 MEMORY_CHANCE = 0.5
 # A revision raises the second number. Positions are random, so their sums stand for the sets of
 # tasks that are gold and that were answered rightly.

@@ -31,9 +31,8 @@ def die_with_parent() -> None:
 
 
 def calm_collector() -> None:
-    """Keep Python from searching all that is loaded for cycles each time that a batch is read."""
+    """Keep Python from searching all that is loaded for cycles, again and again."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def job_processes() -> AbstractContextManager[None]:

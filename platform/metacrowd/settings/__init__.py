@@ -2,6 +2,7 @@
 
 from metacrowd.settings.apps import *
 from metacrowd.settings.base import *
+from metacrowd.settings.collector import *
 from metacrowd.settings.database import *
 from metacrowd.settings.files import *
 from metacrowd.settings.jobs import *
