@@ -36,6 +36,12 @@ def test_every_task_gets_an_answer_before_any_gets_two(at_first):
     assert (first.state(), call(project, "progress/")["budget_left"]) == ("finished", 0)
 
 
+def test_a_budget_short_of_a_fixed_number_is_spread_evenly():
+    project = make.project(tasks=6, answers_per_task=5, budget_answers=15)
+    run_out(project, [make.truth] * 5)
+    assert sorted(counts(project).values()) == [2, 2, 2, 3, 3, 3]
+
+
 def test_the_last_answers_go_to_the_most_doubtful_tasks_and_a_larger_budget_goes_on():
     project = make.adaptive(tasks=20, budget_answers=42, target_probability=0.99)
     torn = [make.truth, lambda p: make.lie(p) if p in ("t3", "t8") else make.truth(p), make.truth]

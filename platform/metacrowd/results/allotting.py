@@ -50,9 +50,12 @@ def allot(project: Project) -> None:
     for level in (1, project.least_answers, None):
         if level is None:
             left = min(left, max(SMALLEST_ROUND, left // 2))
-        for task in tasks:
-            more = max(0, min(left, task.up_to(level) - given[task.id]))
-            given[task.id], left = given[task.id] + more, left - more
+        short = sum(max(0, task.up_to(level) - given[task.id]) for task in tasks) > left
+        # With too little for all, go up one answer at a time, or a few tasks would take it.
+        for step in range(1, level + 1) if level and short else [level]:
+            for task in tasks if left else []:
+                more = max(0, min(left, task.up_to(step) - given[task.id]))
+                given[task.id], left = given[task.id] + more, left - more
         # A task that was offered and skipped, or is with a slow worker, holds up nobody.
         if level and project.buys_in_waves and any(t.offered < t.up_to(level) for t in tasks):
             break
