@@ -11,8 +11,11 @@ from metacrowd.projects.editing import change_project
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.projects.lifecycle import set_status
 from metacrowd.projects.models import Method
+from metacrowd.recruitment.admission import decide_by_hand
+from metacrowd.recruitment.models import State
 from metacrowd.results import aggregating, writing
 from metacrowd.results.aggregating import aggregate_project
+from metacrowd.results.models import Latest
 from tests import factories as make
 from tests.factories import Worker, answer
 
@@ -195,3 +198,15 @@ def test_the_answers_download_has_confidence_and_time():
     assert header == "task,worker,label,confidence,prediction,ms,test,counted,simulated,answered_at"
     assert row.startswith(f"t0,{worker.user.name},yes,4,,900,false,true,false,")
     assert row.endswith("+00:00")
+
+
+def test_a_run_with_no_answer_that_counts_leaves_no_label_and_nothing_stale():
+    project = make.project(tasks=2)
+    aggregate_project(project.pk)
+    (worker := Worker(project)).answer_all()
+    aggregate_project(project.pk)
+    assert project.labels.count() == 2
+    decide_by_hand(worker.admission, State.BLOCKED, project.owner)
+    aggregate_project(project.pk)
+    assert (project.labels.count(), aggregating.stale_projects()) == (0, [])
+    assert Latest.objects.get().summary["methods"] == {}

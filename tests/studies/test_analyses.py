@@ -204,7 +204,8 @@ def test_the_commands_make_of_a_projects_downloads_what_its_pages_do(tmp_path):
     run_jobs(project)
     project.admissions.filter(test_right=8).update(set_aside=True)
     for name in ("answers", "labels", "workers"):
-        reply = make.api(project.owner).get(f"/api/v1/projects/{project.pk}/{name}.csv")
+        query = "?set_aside=include" * (name == "answers")
+        reply = make.api(project.owner).get(f"/api/v1/projects/{project.pk}/{name}.csv{query}")
         (tmp_path / name).write_bytes(reply.getvalue())
     files = (tmp_path / name for name in ("answers", "labels", "workers"))
     crowd, pretests, test, _ = read_crowd(Source(*files, None, None, [], ""), for_study=True)
