@@ -1,6 +1,7 @@
 """Transactions and plain SQL that work the same on SQLite and PostgreSQL."""
 
 import json
+import re
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, connections, transaction
-from django.db.models import BooleanField, Model
+from django.db.models import BooleanField, Model, Q
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 
@@ -234,15 +235,29 @@ def partial_row(model: type[M], **values: Any) -> M:
     return row
 
 
+def _in_any_case(text: str) -> str | None:
+    """Return a regex for a text with letters whose case SQLite, or a C locale, does not know."""
+    if all(letter.isascii() or letter.lower() == letter.upper() for letter in text):
+        return None
+    cases = (sorted({letter, letter.lower(), letter.upper()}) for letter in text)
+    return "".join(f"(?:{'|'.join(map(re.escape, forms))})" for forms in cases)
+
+
+def contains(field: str, text: str) -> Q:
+    """Return the condition that a field holds `text`, in any case."""
+    regex = _in_any_case(text)
+    return Q(**{f"{field}__{'regex' if regex else 'icontains'}": regex or text})
+
+
 def any_item_contains(column: str, text: str) -> RawSQL:
     """Return the condition that a JSON list of texts has one that holds `text`, in any case."""
-    items, find = "jsonb_array_elements_text", "strpos"
+    items, find, matches = "jsonb_array_elements_text", "strpos", "~"
     if connection.vendor == "sqlite":
-        items, find = "json_each", "instr"
-    query = (
-        f"EXISTS (SELECT 1 FROM {items}({column}) i WHERE {find}(lower(i.value), lower(%s)) > 0)"
-    )
-    return RawSQL(query, [text], BooleanField())
+        items, find, matches = "json_each", "instr", "REGEXP"
+    regex = _in_any_case(text)
+    holds = f"i.value {matches} %s" if regex else f"{find}(lower(i.value), lower(%s)) > 0"
+    query = f"EXISTS (SELECT 1 FROM {items}({column}) i WHERE {holds})"
+    return RawSQL(query, [regex or text], BooleanField())
 
 
 def analyze(table: str) -> None:

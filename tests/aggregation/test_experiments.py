@@ -114,6 +114,11 @@ def test_success_falls_with_the_given_difficulty():
     assert {"dk_low", "dk_high", "max_confidence_top", "calibrated"} < set(found.success)
 
 
+def test_a_level_that_holds_less_than_one_task_is_left_out():
+    found = success_by_difficulty(crowd_of(answers_of([Observer(1.5)] * 10)))
+    assert min(found.tasks) >= 1 > 60 - sum(found.tasks) > 0
+
+
 def test_measured_difficulty_does_not_doom_the_majority_on_tasks_that_are_all_alike():
     found = success_by_difficulty(crowd_of(answers_of([Observer(0.8)] * 10)))
     by_level = dict(zip(found.levels, found.success["majority"], strict=True))

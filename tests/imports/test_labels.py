@@ -38,6 +38,7 @@ def test_a_file_of_answers_gives_its_answers_and_its_gold():
     [
         (["", ""], "has no labels"),
         (["a", "A"], "has one label"),
+        (["a", "b\0"], "Row 3: it holds a NUL"),
         (range(21), "has over 20 labels"),
         (["a", "b" * 101], "must have 1 to 100 characters"),
     ],

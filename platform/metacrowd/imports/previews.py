@@ -131,7 +131,8 @@ def _usual_choices(seen: Preview) -> list[str]:
         if len(seen.labels) >= FEWEST or not seen.is_partial:
             return as_choices(seen.labels)
     except ValidationError as error:
-        seen.obstacle = seen.obstacle or " ".join(error.messages)
+        unread = [f"Row {row}: {why}" for row, why in seen.reading.problems.refused.items()]
+        seen.obstacle = seen.obstacle or " ".join(error.messages + unread[:1])
     return []
 
 

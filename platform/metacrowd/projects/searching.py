@@ -2,7 +2,7 @@
 
 from django.db.models import F, Q, QuerySet
 
-from metacrowd.database import any_item_contains
+from metacrowd.database import any_item_contains, contains
 from metacrowd.projects.models import Stop, Task
 from metacrowd.projects.showing import ELSEWHERE
 
@@ -21,7 +21,7 @@ def find_tasks(tasks: QuerySet[Task], search: str = "", show: str = "") -> Query
         tasks = tasks.filter(FILTERS[show][1])
     if search:
         in_text = any_item_contains("projects_task.posts", search)
-        found = Q(name__icontains=search) | Q(in_text) | Q(topic__icontains=search)
+        found = contains("name", search) | Q(in_text) | contains("topic", search)
         # A stored image has a name of our own making, which would match by accident.
-        tasks = tasks.filter(found | (ELSEWHERE & Q(image__icontains=search)))
+        tasks = tasks.filter(found | (ELSEWHERE & contains("image", search)))
     return tasks
