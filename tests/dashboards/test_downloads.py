@@ -73,6 +73,19 @@ def test_the_files_say_what_the_api_says():
     assert "answers.csv?set_aside=include" in page
 
 
+def test_the_aggregate_command_counts_no_answer_that_was_set_aside(tmp_path):
+    project, file = make.project(tasks=1), tmp_path / "answers.csv"
+    for label in (make.truth, make.lie, make.lie):
+        (worker := make.Worker(project)).do(1, label)
+        project.admissions.filter(worker=worker.user).update(set_aside=label is make.lie)
+    for query in ("", "?set_aside=include"):
+        lines = get(project, f"answers.csv{query}").getvalue().decode().splitlines()
+        file.write_text("\n".join(line.rpartition(",")[0] for line in lines))  # less a column
+        result = CliRunner().invoke(app, ["aggregate", str(file), "--method", "majority"])
+        [row] = csv.DictReader(io.StringIO(result.stdout))
+        assert (row["label"], row["answers"]) == ("yes", "1")
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_labels_come_back_with_all_that_was_uploaded(format):
     project = make.draft(tasks=2)

@@ -77,11 +77,17 @@ def test_machines_that_start_together_migrate_postgresql_once_and_later_back_it_
         assert sorted(text.split("/resume/")[1][0] for text in said) == ["1", "2"]
         assert list(tmp_path.glob("*/home/*")) == []  # no key, and no copy of an empty database
 
-        with psycopg.connect(url) as database:
-            database.execute("DROP TABLE audit_entry")
-            database.execute("DELETE FROM django_migrations WHERE app = 'audit'")
-        said = metacrowd(tmp_path / "a", "add-user", "c", "--role=worker", **shared)
-    [copy] = tmp_path.glob("a/home/before-migrating/*.zip")
+        def upgrade(name, **settings):
+            with psycopg.connect(url) as database:
+                database.execute("DROP TABLE audit_entry")
+                database.execute("DELETE FROM django_migrations WHERE app = 'audit'")
+            return metacrowd(
+                tmp_path / name, "add-user", name, "--role=worker", **shared | settings
+            )
+
+        said = upgrade("c")
+        upgrade("d", METACROWD_UPGRADE_COPY="off")
+    [copy] = tmp_path.glob("*/home/before-migrating/*.zip")
     manifest = json.loads(members(copy)["manifest.json"])
     assert f"copied to {copy}" in said
     assert (manifest["rows"]["accounts_user"], "audit_entry" in manifest["rows"]) == (2, False)

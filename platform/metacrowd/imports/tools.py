@@ -55,7 +55,7 @@ TOOLS = [
     OUR_LABELS,
     Tool(
         "Metacrowd",
-        frozenset({"task", "worker", "label", "counted", "answeredat"}),
+        frozenset({"task", "worker", "label", "counted"}),
         {name: name for name in ("task", "worker", "label", "confidence", "prediction", "ms")}
         | {"counted": "status", "simulated": "simulated"},
         void=frozenset({"false"}),
