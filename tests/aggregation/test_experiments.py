@@ -115,7 +115,7 @@ def test_success_falls_with_the_given_difficulty():
 
 
 def test_a_level_that_holds_less_than_one_task_is_left_out():
-    found = success_by_difficulty(crowd_of(answers_of([Observer(1.5)] * 10)))
+    found = success_by_difficulty(crowd_of(answers_of([Observer(2)] * 10)))
     assert min(found.tasks) >= 1 > 60 - sum(found.tasks) > 0
 
 
