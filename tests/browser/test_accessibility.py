@@ -94,6 +94,7 @@ def test_every_page_of_requesters_and_admins(visitor, inspect, settings):
         inspect(page, path)
 
     page.goto("/api/v1/docs/")
+    page.get_by_text("The worker's loop").click()
     page.get_by_text("Send answers and get tasks").click()
     page.get_by_text("a call can always be repeated").wait_for()
     page.get_by_role("button", name="Try it out").click()

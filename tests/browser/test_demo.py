@@ -41,6 +41,7 @@ def test_the_api_docs_can_be_browsed_with_nothing_from_elsewhere(links, device):
     page, hosts = device(), set()
     page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
     page.goto(links["site"] + "/api/v1/docs/")
+    page.get_by_text("The worker's loop").click()
     page.get_by_text("Send answers and get tasks").click()
     expect(page.get_by_text("a call can always be repeated")).to_be_visible()
     assert hosts == {links["site"].removeprefix("http://")}

@@ -47,7 +47,12 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     # Deep links lie inside buttons, where screen readers miss them. Highlights are too faint.
-    "SWAGGER_UI_SETTINGS": {"deepLinking": False, "syntaxHighlight": False, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {
+        "deepLinking": False,
+        "docExpansion": "none",  # of 150 rows or more, it draws only those that are on the screen
+        "syntaxHighlight": False,
+        "validatorUrl": None,
+    },
     "ENUM_NAME_OVERRIDES": {
         "AdmissionState": "metacrowd.recruitment.models.State",
         "ChoreKind": "metacrowd.projects.models.ChoreKind",
