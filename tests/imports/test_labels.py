@@ -39,6 +39,8 @@ def test_a_file_of_answers_gives_its_answers_and_its_gold():
         (["", ""], "has no labels"),
         (["a", "A"], "has one label"),
         (["a", "b\0"], "Row 3: it holds a NUL"),
+        (["Sure", "No", "sure."], "both “Sure” and “sure.”"),
+        (["No", "Sure", "\uff2e\uff4f"], "both “No” and"),
         (range(21), "has over 20 labels"),
         (["a", "b" * 101], "must have 1 to 100 characters"),
     ],

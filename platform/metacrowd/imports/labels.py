@@ -1,5 +1,6 @@
 """Taking a project's choices from the labels in its first file."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
@@ -40,6 +41,14 @@ def as_choices(labels: list[str]) -> list[str]:
         raise ValidationError(
             f"The file has {count}, and a project needs {FEWEST} to {MOST} choices."
         )
+    seen: dict[str, str] = {}
+    for label in labels:
+        bare = label_key(unicodedata.normalize("NFKC", label)).rstrip(".!,;:")
+        if seen.setdefault(bare, label) != label:
+            raise ValidationError(
+                f"The file has both “{seen[bare]}” and “{label}”. If they mean the same, spell them"
+                " alike. If not, type the choices in the settings."
+            )
     try:
         return clean_choices(labels)
     except ValidationError as error:

@@ -138,3 +138,14 @@ def test_tomans_are_rounded_up_to_whole_numbers_and_shown_as_such():
     page = owner.get(f"{base}/pay/").text
     assert ('"number">33,334<' in page, ".00<" in page) == (True, False)
     assert 'value="100000"' in owner.get(f"{base}/settings/").text
+
+
+def test_a_winner_is_known_by_the_note_on_their_invitation():
+    project = paid(bonus_amount="5", bonus_count=1)
+    invited, other = make.Worker(project), make.Worker(project)
+    project.invites.create(worker=invited.user, note="Seat <4>", used_at=project.created_at)
+    invited.answer_all()
+    call(project, "close/", {}), call(project, "bonuses/", {})
+    assert column("note", invited, other) == ["Seat <4>", None]
+    page = make.pages(project.owner).get(f"/projects/{project.pk}/pay/?search=seat")
+    assert (page.text.count("Seat &lt;4&gt;"), len(page.context["page"])) == (2, 1)

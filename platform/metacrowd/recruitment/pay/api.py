@@ -41,6 +41,7 @@ class LedgerLineSerializer(AmountsSerializer):
     code = serializers.CharField(help_text="The worker's own completion code.")
     worker = serializers.CharField(allow_null=True, help_text="Null if they deleted their data.")
     worker_id = serializers.IntegerField(allow_null=True)
+    note = TextOrNull(help_text="Of the invitation by which they came.")
     participant_id = TextOrNull(help_text="On Prolific.")
     verified = serializers.BooleanField(help_text="Prolific has confirmed that id.")
     disowned = serializers.BooleanField(help_text="It has confirmed it for another worker.")

@@ -30,6 +30,7 @@ class Line(NamedTuple):
     participant_id: str
     worker_id: int | None = None
     worker: str | None = None
+    note: str = ""  # of the invitation by which they came
     ended_as: str = ""
     verified: bool = False
     mark: str = ""  # of the participant id, by which claims to it are matched
@@ -84,12 +85,14 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
     """Return what each worker's own work has earned, or only the one with this code."""
     admissions = project.admissions.filter(worker__deleted=False).exclude(state=State.IMPORTED)
     remnants, payments = project.remnants.exclude(completion_code=""), _payments(project)
-    bonuses = project.bonuses.all()
+    bonuses, invites = project.bonuses.all(), project.invites.exclude(note="").exclude(used_at=None)
     if code is not None:
         admissions = admissions.filter(completion_code=code)
         remnants = remnants.filter(completion_code=code)
         payments, bonuses = payments.filter(code=code), bonuses.filter(code=code)
+        invites = invites.none()  # a worker's own line tells them nothing of the requester's
     paid, won = _sums(payments), _sums(bonuses)
+    notes = dict(invites.values_list("worker", "note"))
     fixed = cache(partial(fixed_pay, project))
     pay = cache(lambda answers: round_up(project, project.cost_of(answers) or NOTHING))
 
@@ -123,6 +126,7 @@ def _lines(project: Project, code: str | None = None) -> dict[str, Line]:
             participant_id=claimed or "",
             worker_id=worker,
             worker=name,
+            note=notes.get(worker, ""),
             ended_as=outcome,
             verified=bool(verified),
             mark=mark_of(project, claimed) if claimed else "",

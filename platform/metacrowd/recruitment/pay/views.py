@@ -40,7 +40,11 @@ class PaymentForm(forms.Form):
 def pay(request: PageRequest, project: Project) -> HttpResponse:
     query, lines = query_of(request, LedgerQuery), ledger(project)
     sought = query["search"].lower()
-    found = [x for x in lines if sought in f"{x.code} {x.participant_id} {x.worker or ''}".lower()]
+    found = [
+        x
+        for x in lines
+        if sought in f"{x.code} {x.participant_id} {x.worker or ''} {x.note}".lower()
+    ]
     made = payouts.payouts_of(project).order_by("-pk")
     by_code = {line.code: line for line in lines}
     best = project.bonuses.order_by("rank", "code")[:SHOWN]
