@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 from metacrowd.database import sql
 from metacrowd.projects.models import Project
-from metacrowd.projects.pay_terms import NOTHING, fixed_pay, least_coin, promised, round_up
+from metacrowd.projects.pay_terms import CENT, NOTHING, fixed_pay, least_coin, promised, round_up
 
 # One statement, so that a lease being answered is counted exactly once. Workers who can earn the
 # same are one row. Someone screened out can still complete, by answering a task that they hold.
+# Whoever deleted their data has no code, and a remnant has their fixed pay, here in whole cents.
 WORKERS = (
-    "SELECT a.outcome, p.sent_as, a.state = 'blocked', CASE WHEN a.state <> 'screened_out'"
-    " THEN FALSE ELSE 1 > (SELECT count(*) FROM projects_lease l WHERE l.project_id = a.project_id"
+    "SELECT a.outcome, p.sent_as, a.state = 'blocked' OR a.completion_code = '',"
+    " CASE WHEN a.state <> 'screened_out' THEN FALSE ELSE 1 >"
+    " (SELECT count(*) FROM projects_lease l WHERE l.project_id = a.project_id"
     " AND l.worker_id = a.worker_id AND NOT l.closed) END,"
     " CASE WHEN a.work_count < %s THEN a.work_count ELSE %s END,"
     " count(*), sum(CASE WHEN a.id = %s THEN 0 ELSE a.answer_count END),"
-    " (SELECT count(*) FROM projects_lease WHERE project_id = %s AND NOT closed)"
+    " (SELECT count(*) FROM projects_lease WHERE project_id = %s AND NOT closed),"
+    " (SELECT coalesce(sum(round(fixed * 100)), 0) FROM recruitment_remnant WHERE project_id = %s)"
     " FROM recruitment_admission a LEFT JOIN recruitment_participant p ON p.admission_id = a.id"
     " WHERE a.project_id = %s AND a.state <> 'imported' GROUP BY 1, 2, 3, 4, 5"
 )
@@ -55,10 +58,11 @@ def committed(project: Project, admission_id: int = 0, its_answers: int = 0) -> 
     assert project.budget_money is not None
     price, least = project.pay_per_answer, project.pay_screened_out or NOTHING
     topped_up = min(math.ceil(least / price), 2**31 - 1) if price else 0  # until this much work
-    rows = sql(WORKERS, topped_up, topped_up, admission_id, project.pk, project.pk)
-    answers, held = its_answers + (rows[0][-1] if rows else 0), bonus_pool(project)
-    for outcome, sent_as, blocked, gone, work, people, given, _ in rows:
-        ending = outcome if blocked or gone else "completed"
+    rows = sql(WORKERS, topped_up, topped_up, admission_id, *[project.pk] * 3)
+    leased, cents = rows[0][-2:] if rows else (0, 0)
+    answers, held = its_answers + leased, bonus_pool(project) + int(cents) * CENT
+    for outcome, sent_as, barred, gone, work, people, given, *_ in rows:
+        ending = outcome if barred or gone else "completed"
         reward = promised(project, sent_as)
         if sent_as == "" and ending:  # from Prolific, and not yet sent back with either code
             reward = max(least, promised(project, "completed"))

@@ -154,6 +154,8 @@ def _anonymise(admission: Admission) -> None:
     release(admission)
     if admission.auroc2 is not None and admission.answer_count:  # the latest fit leans on it
         transaction.on_commit(partial(plan_again, admission.project_id), robust=True)
+    if admission.project.budget_money:
+        enqueue("decide", admission.project_id)  # which shares out what was kept for them
     admission.decisions.all().delete()
     Participant.objects.filter(admission=admission).delete()
     blank = Admission(outcome="")

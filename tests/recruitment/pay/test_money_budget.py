@@ -1,26 +1,34 @@
 """A budget in money caps all that a project can owe."""
 
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
+from metacrowd.jobs.registry import HANDLERS
 from metacrowd.projects.editing import change_project
 from metacrowd.projects.lifecycle import set_status
-from metacrowd.recruitment.admission import decide_by_hand
+from metacrowd.recruitment.admission import allow_retake, decide_by_hand
 from metacrowd.recruitment.ending import credit_everyone
+from metacrowd.recruitment.joining import join
 from metacrowd.recruitment.models import State
+from metacrowd.recruitment.own_data import delete_data
 from metacrowd.recruitment.pay.bonus import award_bonus
 from metacrowd.recruitment.pay.ledger import ledger, totals
+from metacrowd.recruitment.prolific.entering import Claim, enrol, resume
 from metacrowd.results.deciding import decide
 from tests import factories as make
 from tests.factories import Worker, answer
 from tests.recruitment.pay.scenes import column, paid
+from tests.recruitment.scenes import UNAWARE
+from tests.recruitment.stand_in import ANN, study_for
 from tests.results.scenes import call
 
 pytestmark = pytest.mark.django_db
@@ -64,6 +72,63 @@ def test_fixed_pay_alone_limits_the_workers_and_a_screen_out_frees_the_differenc
         change_project(project, pay_fixed=Decimal(6))
     change_project(project, budget_money=Decimal(15))
     assert decide_by_hand(first.admission, State.ADMITTED, project.owner).state == "admitted"
+
+
+def test_what_is_owed_to_someone_who_deleted_their_data_stays_kept_and_the_rest_is_freed():
+    project = paid(pay_fixed="5", pay_screened_out="1.10", budget_money=11)
+    out, halfway = Worker(project), Worker(project)
+    decide_by_hand(out.admission, State.SCREENED_OUT, project.owner)
+    delete_data(out.user)
+    assert call(project, "progress/")["money_left"] == "4.9000"
+    halfway.do(1)
+    delete_data(halfway.user)
+    assert (call(project, "progress/")["money_left"], earned(project)) == ("9.9000", Decimal("1.1"))
+
+
+def test_a_retake_that_it_cannot_cover_is_refused_and_changes_nothing():
+    project = paid(screening="metacognition", pay_fixed="5", pay_screened_out="1", budget_money=7)
+    failed = Worker(project)
+    make.remember(failed.user, *UNAWARE)
+    assert failed.state() == "screened_out"
+    Worker(project)
+    with pytest.raises(ValidationError, match="cannot cover"):
+        allow_retake(failed.user, project.owner)
+    assert (failed.state(), failed.user.memory_tests.get().current) == ("screened_out", True)
+    change_project(project, budget_money=Decimal(10))
+    allow_retake(failed.user, project.owner)
+    assert failed.state() == "memory_test"
+
+
+def test_coming_back_from_prolific_for_a_reward_that_it_cannot_cover_is_refused():
+    project = paid(pay_fixed="5", pay_screened_out="1", budget_money=7)
+    study_for(project, verification="none", screened_out_code="")
+    out, claim = Worker(project), Claim(ANN, verified=False)
+    decide_by_hand(out.admission, State.SCREENED_OUT, project.owner)
+    Worker(project)
+    join(paid(owner=project.owner), out.user, claim=claim)
+    with pytest.raises(ValidationError, match="taken part already"):
+        resume(project, claim, out.user)
+    assert (project.participants.count(), column("earned", out)) == (0, ["1.00"])
+    resume(change_project(project, budget_money=Decimal(10)), claim, out.user)
+    assert column("earned", out) == ["5.00"]
+
+
+def test_those_who_never_began_make_way_after_a_day_if_the_budget_is_short():
+    project = paid(pay_fixed="5", budget_money=25)
+    idle, began, recent, from_prolific = (Worker(project) for _ in range(4))
+    idle.take(), began.do(1)
+    enrol(from_prolific.admission, Claim(ANN, verified=False))
+    away = project.admissions.exclude(worker=recent.user)
+    away.update(seen_at=timezone.now() - timedelta(hours=25))
+    job = HANDLERS["drop_no_shows"]
+    assert job.overdue() == []
+    last = Worker(project)
+    assert job.overdue() == [project.pk]
+    job.run(project.pk)
+    kept = {worker.user.pk for worker in (began, recent, from_prolific, last)}
+    assert set(project.admissions.values_list("worker", flat=True)) == kept
+    assert (job.overdue(), project.leases.filter(closed=False).count()) == ([], 0)
+    assert len(Worker(project, idle.user).do(1)) == 1
 
 
 def test_what_is_kept_for_a_top_up_is_freed_by_work():

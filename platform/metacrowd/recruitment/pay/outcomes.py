@@ -9,6 +9,8 @@ from metacrowd.projects.models import Project, Status
 from metacrowd.recruitment.models import Admission, Outcome, State
 from metacrowd.recruitment.places import share_size
 
+BEGUN_TEST = Q(studied__gt=0) | Q(phase=Phase.DONE)
+
 
 def settle_one(admission: Admission) -> None:
     """Settle an admission whose changes have been saved."""
@@ -23,7 +25,7 @@ def settle_one(admission: Admission) -> None:
 def settle_on_closing(project: Project, among: QuerySet[Admission] | None = None) -> None:
     """Settle all who had begun. Whether they ever come back makes no difference to their pay."""
     tests = MemoryTest.objects.filter(project=project, worker=OuterRef("worker"))
-    tried = Exists(tests.filter(Q(studied__gt=0) | Q(phase=Phase.DONE)))
+    tried = Exists(tests.filter(BEGUN_TEST))
     begun = Q(state=State.WAITING) | Q(answer_count__gt=0) | tried
     completed = _completed(project)
     if project.has_shares and not project.memory_only:
