@@ -1,7 +1,9 @@
 import pytest
 
+from metacrowd.projects.editing import change_project
 from metacrowd.projects.importing import NewTask, add_tasks
 from metacrowd.projects.lifecycle import set_status
+from metacrowd.projects.managing import copy_project
 from metacrowd.results.aggregating import aggregate_project
 from tests import factories as make
 from tests.factories import Worker, answer
@@ -127,6 +129,43 @@ def test_the_column_that_gold_was_drawn_from_measures_the_other_rows(settings, t
         ("model", False, guessed.count("yes"), len(guessed)),
     ]
     assert f"“<bdi>label</bdi>” to {right} of 40 tasks" in page(project)
+
+
+def coded(numbers, codes):
+    return delimited(
+        [["task", "text", "label"], *([f"t{n}", f"t{n}", codes[n % 2]] for n in numbers)]
+    )
+
+
+def test_the_columns_figure_survives_respelling_and_a_copy_and_review_cannot_raise_it(
+    settings, tmp_path
+):
+    settings.MEDIA_ROOT = tmp_path
+    first = make.draft(answers_per_task=1)
+    draw = {"columns": {"label": "gold"}, "gold_rows": 4, "gold_means": {"0": "yes", "1": "no"}}
+    send(first, coded(range(24), "01"), **draw)
+    copy = copy_project(change_project(first, choices=["Yes", "No"]), first.owner)
+    Worker(project := set_status(copy, "open")).answer_all(wrong_on_every_fourth)
+    plain = project.tasks.filter(gold="").values_list("name", flat=True)
+    wrong = [post for post in plain if wrong_on_every_fourth(post) != make.truth(post)]
+    for post in wrong:
+        call(project, "review/", {"task": post, "label": make.truth(post), "gold": True})
+    aggregate_project(project.pk)
+    accuracy = call(project, "quality/")["accuracy"]
+    assert (accuracy["source"], accuracy["tasks"]) == ("column", 20)
+    assert accuracy["right"] == 20 - len(wrong) < 20
+
+
+def test_a_later_file_cannot_turn_round_what_the_column_says_of_earlier_rows(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    project, draw = make.draft(), {"columns": {"label": "gold"}, "gold_rows": 2}
+    right, swapped = {"0": "yes", "1": "no"}, {"0": "no", "1": "yes"}
+    send(project, coded(range(6), "01"), gold_means=right, **draw)
+    later = send(project, coded(range(6, 12), "10"), gold_means=swapped, **draw)
+    assert (project.task_count, project.gold_columns) == (6, {"label": right})
+    assert "“0” in the column “label” meant “yes”" in later.error
+    send(project, coded(range(6, 12), "01"), gold_means=right, **draw)
+    assert project.task_count == 12
 
 
 def test_a_column_that_is_only_kept_gives_agreement_and_no_accuracy():

@@ -6,13 +6,29 @@ from dataclasses import replace
 from heapq import nsmallest
 from itertools import chain, islice, zip_longest
 
+from django.core.exceptions import ValidationError
+
 from metacrowd.database import rows_with
 from metacrowd.imports.reading import Problems
+from metacrowd.projects.choices import label_key
 from metacrowd.projects.importing import in_batches
 from metacrowd.projects.landing import Landing
+from metacrowd.projects.models import Project
 from metacrowd.projects.new_tasks import BadTaskError, NewTask, spelt
 
 Ticket = tuple[bytes, str]  # a task's lot, and its id
+
+
+def note_gold_column(project: Project, column: str, means: dict[str, str]) -> None:
+    """A cell has one meaning in all files, since earlier rows are measured by it too."""
+    known = project.gold_columns.get(column, {})
+    for cell, meant in known.items():
+        if label_key(means.get(cell, meant)) != label_key(meant):
+            raise ValidationError(
+                f"In an earlier file, “{cell}” in the column “{column}” meant “{meant}”. "
+                "Give this column another name, or remove the tasks first."
+            )
+    project.gold_columns[column] = known | means
 
 
 class Draw:

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from metacrowd.database import analyze, copy_rows, sql, writing, writing_one_of_many
 from metacrowd.imports.answers import Answers
-from metacrowd.imports.gold import Draw
+from metacrowd.imports.gold import Draw, note_gold_column
 from metacrowd.imports.labels import as_choices, labels_in, refuse_to_take_choices
 from metacrowd.imports.models import Import, State
 from metacrowd.imports.reading import Options, Problems, Reading
@@ -143,7 +143,7 @@ class _Run:
         )
         landing.extra_columns |= dict.fromkeys(reading.kept_columns)
         for name in reading.gold_columns:
-            project.gold_columns[name] = project.gold_columns.get(name, {}) | options.gold_means
+            note_gold_column(project, name, options.gold_means)
         answers = Answers(project, self.problems, options.scale)
         draw = (
             Draw(options.gold_rows, options.gold_seed, landing, self.problems)
