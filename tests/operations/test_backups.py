@@ -120,7 +120,7 @@ def test_a_damaged_or_newer_backup_leaves_nothing_behind(source, tmp_path):
     key = (tmp_path / "home/secret_key").read_text()
     with ZipFile(later := tmp_path / "later.zip", "w") as archive:
         for name, data in members(source.backup).items():
-            archive.writestr(name, data.replace(b'"0001_initial"', b'"9999_later"'))
+            archive.writestr(name, data.replace(b'"0001_first_release"', b'"9999_later"'))
     assert "accounts.9999_later" in metacrowd(tmp_path, "restore", later, code=1)
     # The very last thing that is read, when all else is in place.
     before, _, after = source.backup.read_bytes().rpartition(b"WEBP")

@@ -45,5 +45,5 @@ def test_nor_is_one_with_another_key_or_a_migration_to_apply(client, settings):
     adopt_key()
     settings.SECRET_KEY = "another"
     assert probes(client) == unready("the secret key is not the installation's")
-    MigrationRecorder(connection).record_unapplied("jobs", "0001_initial")
+    MigrationRecorder(connection).record_unapplied("jobs", "0001_first_release")
     assert probes(client) == unready("migrations are pending")

@@ -49,6 +49,10 @@ def test_a_releases_data_folder_and_its_backup_open(release, tmp_path):
             assert worker.get(made.link, follow_redirects=True).status_code == 200
         plan = Client(site.url, made.admin).call(f"projects/{made.planned}/plans/{made.plan}/")
         assert plan["result"]["options"]
+        runs, admin = f"projects/{made.done}/runs/", Client(site.url, made.admin)
+        run = admin.call(runs)["results"][-1]
+        seen = admin.call(f"{runs}{run['id']}/inputs.json")["answers"]
+        assert len(seen["label"]) == run["answers"] > 0
 
         worker, work = Client(site.url, made.workers[0]), f"projects/{made.busy}/work/"
         [task] = worker.call(work, {"want": 1})["tasks"]

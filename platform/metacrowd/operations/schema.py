@@ -16,7 +16,7 @@ from django.db.migrations.state import ProjectState
 from metacrowd.database import sql
 
 Migrations = frozenset[tuple[str, str]]
-KEY_KNOWN = "operations", "0001_initial"  # makes the table that holds the key's fingerprint
+KEY_KNOWN = "operations", "0001_first_release"  # makes the table that holds the key's fingerprint
 MIGRATION_LOCK = int.from_bytes(b"metacrow")  # any number that no other program would choose
 
 

@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("projects", "0001_initial"),
+        ("projects", "0001_first_release"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -152,6 +152,7 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField()),
                 ("answers", models.PositiveIntegerField()),
                 ("inputs", models.BinaryField()),
+                ("given", models.BinaryField()),
                 ("at", models.DateTimeField(auto_now_add=True)),
                 (
                     "project",
@@ -230,6 +231,7 @@ class Migration(migrations.Migration):
                 ("events", models.JSONField()),
                 ("enabled", models.BooleanField(default=True)),
                 ("gone", models.BooleanField(default=False)),
+                ("held", models.BooleanField(db_default=False)),
                 ("finished_with", models.PositiveIntegerField(null=True)),
                 ("busy_until", models.DateTimeField(default=django.utils.timezone.now)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),

@@ -169,6 +169,12 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
+                (
+                    "chore_error",
+                    models.TextField(
+                        blank=True, db_default="", help_text="Why the last chore did nothing."
+                    ),
+                ),
                 ("bonus_awarded_at", models.DateTimeField(blank=True, null=True)),
                 ("currency", models.CharField(default="USD", max_length=10)),
                 (
@@ -331,6 +337,7 @@ class Migration(migrations.Migration):
                 ("has_outside_images", models.BooleanField(default=False)),
                 ("has_topics", models.BooleanField(default=False)),
                 ("extra_columns", models.JSONField(blank=True, default=list)),
+                ("gold_columns", models.JSONField(blank=True, default=dict)),
                 ("hidden_from", models.BigIntegerField(blank=True, null=True)),
                 ("probe_count", models.PositiveIntegerField(default=0)),
                 ("answer_limit", models.PositiveIntegerField(blank=True, null=True)),
@@ -564,6 +571,9 @@ class Migration(migrations.Migration):
                             ("copy", "Copying the tasks"),
                             ("apply", "Applying the settings to the tasks"),
                             ("apply_afresh", "Applying the new rule for stopping to the tasks"),
+                            ("respell", "Respelling the gold"),
+                            ("difficulty", "Taking difficulty from the pilot"),
+                            ("bonus", "Awarding the bonus"),
                             ("clear", "Removing the tasks"),
                             ("delete", "Deleting this project"),
                         ],
@@ -641,8 +651,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(
                     models.Q(("gold", ""), _negated=True), ("in_test", False), ("probe", False)
                 ),
-                fields=["project", "position"],
+                fields=["project", "position", "gold", "probe", "in_test"],
                 name="loose_gold",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("gold", ""), _negated=True),
+                fields=["id", "gold", "in_test"],
+                name="gold_tasks",
             ),
         ),
         migrations.AddIndex(
@@ -655,6 +673,14 @@ class Migration(migrations.Migration):
             model_name="task",
             index=models.Index(
                 condition=models.Q(("sampled", True)), fields=["project"], name="sampled_tasks"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("image", ""), ("posts", [])),
+                fields=["project", "id"],
+                name="blank_tasks",
             ),
         ),
         migrations.AddConstraint(
