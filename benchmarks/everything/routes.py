@@ -21,7 +21,7 @@ from metacrowd.accounts.tokens import issue_token
 from metacrowd.database import sql
 from metacrowd.jobs.models import Job
 from metacrowd.jobs.registry import HANDLERS
-from metacrowd.projects.models import Project
+from metacrowd.projects.models import Chore, Project
 
 METHODS, FIRST_BYTES, SLOW = ["GET", "POST", "PUT", "PATCH", "DELETE"], 2**18, 0.1
 # Filling has timed the full run and the scores, and nothing may be sent to a webhook.
@@ -35,6 +35,8 @@ TIMED_JOBS = [
     "plan",
     "experiment",
 ]
+# Seconds. Undoing the deletion of five million answers would take a journal of over 60 GB.
+LONGEST_CHORE = 45
 
 
 class RefusedError(Exception):
@@ -103,16 +105,23 @@ class Caller:
         if case.method == "GET" or not case.route.startswith(V1):
             return []
         seconds: dict[str, float] = {}
+        notes: dict[str, str] = defaultdict(str)
         with undone():
             with TestCase.captureOnCommitCallbacks(execute=True):
                 self._request(case)()
             while job := Job.objects.filter(name__in=TIMED_JOBS).first():
+                if seconds.get(job.name, 0) > LONGEST_CHORE:
+                    notes[job.name] = f"Stopped at {Chore.objects.get(pk=job.subject).progress:.0%}"
+                    break
                 job.delete()
                 started = time.perf_counter()
                 with TestCase.captureOnCommitCallbacks(execute=True):
                     HANDLERS[job.name].run(job.subject)
                 seconds[job.name] = seconds.get(job.name, 0) + time.perf_counter() - started
-        return [Timing("job", f"{name} after {case.name}", took) for name, took in seconds.items()]
+        return [
+            Timing("job", f"{name} after {case.name}", took, notes[name])
+            for name, took in seconds.items()
+        ]
 
     def _once(self, case: Case) -> float:
         def fetch() -> None:
