@@ -25,6 +25,7 @@ COMMANDS = {
     "add-user": f"timed-{secrets.token_hex(4)} --role requester",
     "backup": "backup.zip",
     "restore": "backup.zip",
+    "resume-webhooks": "",
     "replace-key": "--yes",  # by the key that it has already
     "demo": "",
     "aggregate": f"{FILES} --output labels.csv",
