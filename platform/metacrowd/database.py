@@ -24,7 +24,7 @@ MAX_ID = 2**63 - 1
 # SQLite lets a second writer sleep and try again, for a second or more under load. Threads that
 # queue on a lock instead take their turn at once.
 _sqlite_turn = threading.RLock()
-OTHERS_TURN, LONGEST_TURN = 1.5, 1  # times as long as a batch took; seconds
+OTHERS_TURN, LONGEST_TURN = 4, 1  # times as long as a batch took; seconds
 _versions: dict[int, int] = {}  # by thread: a number that changes when others write
 _prepared = ContextVar("prepared", default=False)
 _last_step: ContextVar[Callable[[], None] | None] = ContextVar("last_step", default=None)
