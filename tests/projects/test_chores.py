@@ -108,7 +108,7 @@ def test_a_deletion_from_the_page_is_logged_as_one_before_it_has_ended(enlarge):
     enlarge()
     form = {"form": "delete", "delete-name": project.name}
     make.pages(project.owner).post(f"/projects/{project.pk}/manage/", form)
-    assert (chores.unfinished(), Entry.objects.get().action) == (
+    assert (chores.unfinished(STEPS), Entry.objects.get().action) == (
         [project.pk],
         "Deleted the project",
     )

@@ -10,6 +10,7 @@ from django.db.models import Count, F, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from metacrowd.projects.chores import answers_in_all
 from metacrowd.projects.commitments import committed
 from metacrowd.projects.models import Answer, Chore, Project, Status, Task
 from metacrowd.projects.pay_terms import NOTHING
@@ -18,7 +19,7 @@ from metacrowd.recruitment.hidden_gold import is_scarce
 from metacrowd.recruitment.models import HOLDS_A_PLACE, State
 from metacrowd.recruitment.places import active_workers, can_pay_a_newcomer, places_left
 from metacrowd.results.completion import why_finished
-from metacrowd.results.tallying import LIVE, Group, answers_in_all, task_groups
+from metacrowd.results.tallying import LIVE, Group, task_groups
 
 
 @dataclass(frozen=True)

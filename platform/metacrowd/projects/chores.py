@@ -40,7 +40,7 @@ def start(project: Project, steps: Steps, source: Project | None = None) -> None
     source = source or project
     Chore.objects.filter(project=project).delete()
     note_error(project, "")
-    if is_small(source.task_count + (steps.touches_answers and answers_in(source))):
+    if is_small(source.task_count + (steps.touches_answers and answers_in_all(source))):
         steps.each(project, source.tasks)
         steps.last(project, source)
     else:
@@ -53,7 +53,7 @@ def is_small(rows: int) -> bool:
     return rows <= AT_ONCE
 
 
-def answers_in(project: Project) -> int:
+def answers_in_all(project: Project) -> int:
     return project.admissions.aggregate(n=Sum("answer_count", default=0))["n"]
 
 
@@ -93,7 +93,7 @@ def _advance(all_steps: Mapping[str, Steps], project_id: int) -> bool:
     return True
 
 
-def unfinished(kinds: Iterable[str] = ChoreKind) -> list[int]:
+def unfinished(kinds: Iterable[str]) -> list[int]:
     return list(Chore.objects.filter(kind__in=list(kinds)).values_list("project", flat=True))
 
 

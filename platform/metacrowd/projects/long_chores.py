@@ -34,7 +34,7 @@ class LongChore(Generic[T]):
         if chore := Chore.objects.filter(project=project).first():
             raise chores.under_way(chore)
         chores.note_error(project, "")
-        if chores.is_small(tasks + chores.answers_in(source)):
+        if chores.is_small(tasks + chores.answers_in_all(source)):
             return self.run(project, source, lambda count: None)
         Chore.objects.create(project=project, kind=self.kind, source=source, total=max(tasks, 1))
         enqueue(self.kind.value, project.pk)

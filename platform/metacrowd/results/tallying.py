@@ -7,10 +7,11 @@ import time
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F
 from django.utils import timezone
 
 from metacrowd.database import writing
+from metacrowd.projects.chores import answers_in_all
 from metacrowd.projects.models import Chore, Project
 from metacrowd.recruitment.models import State
 from metacrowd.results.models import Tally
@@ -28,10 +29,6 @@ class Group(NamedTuple):
     need: int
     answers: int
     tasks: int
-
-
-def answers_in_all(project: Project) -> int:
-    return project.admissions.aggregate(n=Sum("answer_count", default=0))["n"]
 
 
 def task_groups(project: Project, need: Any = None) -> tuple[list[Group], datetime | None]:

@@ -83,13 +83,8 @@ class Task(models.Model):
             ),
             # These hold few of the tasks that workers answer, and so cost their requests little.
             models.Index(
-                fields=[
-                    "project",
-                    "position",
-                    "gold",
-                    "probe",
-                    "in_test",
-                ],  # all that a count reads
+                # With every column that a count of it reads.
+                fields=["project", "position", "gold", "probe", "in_test"],
                 condition=~Q(gold="") & Q(probe=False, in_test=False),
                 name="loose_gold",
             ),
